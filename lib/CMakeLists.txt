@@ -1,0 +1,20 @@
+pybind11_add_module(_kernels MODULE NO_EXTRAS module.cc)
+
+# One source, compiled for each instruction set; module.cc picks among them at run time.
+function(add_kernels target)
+    add_library(kernels_${target} OBJECT kernels.cc)
+    set_target_properties(kernels_${target} PROPERTIES
+        POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+    target_compile_definitions(kernels_${target} PRIVATE WFM_TARGET=${target})
+    target_compile_options(kernels_${target} PRIVATE
+        -O3 -Wall -Wextra -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd ${ARGN})
+    target_link_libraries(_kernels PRIVATE kernels_${target})
+endfunction()
+
+add_kernels(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    add_kernels(avx2 -mavx2 -mfma -mtune=skylake)
+    add_kernels(avx512 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+endif()
+
+install(TARGETS _kernels LIBRARY DESTINATION ${WFM_PACKAGE_DIR}/core)

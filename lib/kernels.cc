@@ -1,0 +1,7 @@
+// Compiled once for each instruction set, which WFM_TARGET names.
+#include <initializer_list>
+
+#include "invariant.h"
+#include "normalise.h"
+
+const wfm::Kernels wfm::WFM_TARGET::kernels{::invariant, ::raw};

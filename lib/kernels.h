@@ -1,0 +1,68 @@
+// The front ends' interface. kernels.cc is compiled once for each instruction set, and
+// each copy offers the same table of functions.
+#pragma once
+
+#include <cstdint>
+
+namespace wfm {
+
+constexpr int kWindow = 4096;
+constexpr int kPatch = 256;
+constexpr int kPatches = kWindow / kPatch;
+
+constexpr int kFastLevels = 9;  // time scales 1, 2, ... 256: described for each patch
+constexpr int kSlowLevels = 4;  // time scales 512 ... 4096: described for each window
+constexpr int kLevelFeatures = 7;
+constexpr int kDelays = 12;  // lags that the model states in seconds
+constexpr int kMemory = 16;  // windows that the context looks back over, this one included
+constexpr int kReach = 4;    // blocks that a level looks back over
+
+constexpr int kPatchFeatures = 84;
+constexpr int kContextFeatures = 72;
+
+// What the context remembers of an earlier window.
+struct Trace {
+    float delay_re[kDelays], delay_im[kDelays];
+    float log_power, log_quietest, log_loudest;
+    float neighbour, dc_step, flip, hop, swing;
+};
+
+// The last blocks of one time scale.
+struct Tail {
+    float re[kReach], im[kReach], magnitude[kReach], energy[kReach];
+};
+
+// All that one window leaves for the next.
+struct History {
+    std::int64_t windows;  // since the last discontinuity
+    float power, dc_re, dc_im;
+    Tail tails[kFastLevels + kSlowLevels];
+    Trace traces[kMemory];
+};
+
+// One stream. Each ring holds `slots` windows and then a copy of its first slot, so that a
+// window's worth can be read from any offset in one piece.
+struct Stream {
+    int lags[kDelays];  // in samples; 0 switches one off
+    float rate_hint;    // 0 when the rate is unknown
+    int slots;
+    float *ring_re, *ring_im, *ring_energy;
+    History history;
+};
+
+struct Kernels {
+    // Both take one window of interleaved I and Q, and return its power before normalisation:
+    // 0 if it is silent or broken. `powers` gets the variance of each sixteenth of the window.
+
+    // To kPatches x kPatchFeatures and kContextFeatures.
+    float (*invariant)(Stream&, const float* iq, int valid, float* patches, float* context,
+                      float* powers);
+    // To two channels of `length`: each standardised, or `jointly` scaled with the mean left in.
+    float (*raw)(const float* iq, int length, int valid, bool jointly, float* channels, float* powers);
+};
+
+namespace portable { extern const Kernels kernels; }  // NEON on Arm, SSE2 on x86
+namespace avx2 { extern const Kernels kernels; }
+namespace avx512 { extern const Kernels kernels; }
+
+}  // namespace wfm
