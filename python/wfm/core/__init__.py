@@ -1,0 +1,1 @@
+"""The engine. Nothing here imports GNU Radio or PyTorch."""

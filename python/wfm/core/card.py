@@ -1,0 +1,99 @@
+"""The model card: all that a model file says about itself, as JSON under the ONNX key `wfm`."""
+
+import dataclasses
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from .front_ends import RATES, FrontEndSpec
+from .schema import parse
+from .types import UNKNOWN, WfmError
+
+FORMAT = 1
+CARD_KEY = "wfm"
+MOST_LABELS = 100
+LONGEST_LABEL = 64
+
+
+def checked_label(label: str) -> str:
+    if not (0 < len(label) <= LONGEST_LABEL and label.isprintable() and label == label.strip()):
+        raise WfmError(
+            f"a label is 1 to {LONGEST_LABEL} printable characters with no space at either end, not {label!r:.80}"
+        )
+    return label
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    temperature: float = 1.0  # divides the logits
+    window_noise: float = 0.3  # a window counts as evidence if it is less likely noise than this
+    event_noise: float = 0.05  # and pooled windows are an event if less likely than this
+    known: float = 0.6  # the least probability at which a label is given
+
+    def __post_init__(self) -> None:
+        if not self.temperature > 0:
+            raise WfmError("temperature must be above 0")
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Seconds."""
+
+    hold: float = 1e-3  # a longer pause ends the event
+    update: float = 0.1  # a longer signal is reported in parts
+
+
+@dataclass(frozen=True)
+class Taught:
+    """A class that `teach` added: places among the signatures, and how near counts as there."""
+
+    label: str
+    prototypes: str  # see `signatures.pack`
+    limits: tuple[float, ...]  # the least similarity, for each prototype
+
+    def __post_init__(self) -> None:
+        checked_label(self.label)
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    classes: tuple[str, ...]  # the network's outputs, in order; `unknown` may be the last
+    front_end: FrontEndSpec
+    parameters: int
+    rates: tuple[float, float] = RATES
+    thresholds: Thresholds = Thresholds()
+    parents: dict[str, str] = field(default_factory=dict)  # the more general label, where there is one
+    timing: dict[str, Timing] = field(default_factory=dict)
+    taught: tuple[Taught, ...] = ()
+    landmarks: dict[str, str] = field(default_factory=dict)  # signatures of each class, for `teach`
+    recipe: dict[str, Any] = field(default_factory=dict)
+    scores: dict[str, Any] = field(default_factory=dict)
+    format: int = FORMAT
+
+    def __post_init__(self) -> None:
+        for label in self.classes:
+            checked_label(label)
+        if len(set(self.classes)) < max(2, len(self.classes)) or UNKNOWN in self.classes[:-1]:
+            raise WfmError("a model needs two or more different classes, with `unknown` last")
+        if len(self.labels) > MOST_LABELS:
+            raise WfmError(f"a model holds at most {MOST_LABELS} labels")
+        if not {*self.parents, *self.parents.values()} <= set(self.classes):
+            raise WfmError("`parents` names a label that the model lacks")
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What the model can name: its classes without `unknown`, then those that it was taught."""
+        names = (*self.classes, *(taught.label for taught in self.taught))
+        return tuple(name for name in dict.fromkeys(names) if name != UNKNOWN)
+
+    def to_json(self) -> str:
+        return json.dumps(dataclasses.asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Card":
+        data = json.loads(text)
+        version = data.get("format") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise WfmError(f"it has format {version}, and this gr-wfm reads up to {FORMAT}: upgrade gr-wfm")
+        return parse(cls, data, "its card")

@@ -1,0 +1,80 @@
+"""From a network's outputs to probabilities, and from those to a label."""
+
+import numpy as np
+
+from .card import Card
+from .signatures import unit, unpack
+from .types import NOISE, UNKNOWN, Array
+
+POOLED_MOST = 8  # more windows than this are reported to the network as this many
+TAUGHT_SLOPE = 60.0  # how fast a taught class's odds grow with similarity past its limit
+
+
+def count_feature(windows: Array) -> Array:
+    return np.log(np.minimum(windows, POOLED_MOST))
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+class Decider:
+    """Probabilities have a column for each of the card's labels, and a last one for `unknown`."""
+
+    def __init__(self, card: Card, signature_size: int) -> None:
+        self.names = (*card.labels, UNKNOWN)
+        self.thresholds = card.thresholds
+        self.noise = self.names.index(NOISE) if NOISE in self.names else None
+        self._columns = [self.names.index(name) for name in card.classes]
+        self._taught = [
+            (
+                self.names.index(taught.label),
+                unpack(taught.prototypes, signature_size).T,
+                np.array(taught.limits, np.float32),
+            )
+            for taught in card.taught
+        ]
+        # families[i, j] is 1 where label i is label j or a kind of it.
+        self.families = np.eye(len(self.names), dtype=np.float32)
+        for child, parent in card.parents.items():
+            self.families[self.names.index(child), self.names.index(parent)] = 1
+        self.parent = [self.names.index(card.parents.get(name, name)) for name in self.names]
+
+    def trained(self, logits: Array) -> Array:
+        """Taught classes get 0 here, so that teaching never changes how a stream is cut into events."""
+        probabilities = softmax(logits / np.float32(self.thresholds.temperature))
+        if probabilities.shape[1] == len(self.names):
+            return probabilities
+        result = np.zeros((len(logits), len(self.names)), np.float32)
+        result[:, self._columns] = probabilities
+        return result
+
+    def with_taught(self, probabilities: Array, signatures: Array) -> Array:
+        """A taught class that is near enough takes over the probability of being a signal."""
+        if not self._taught:
+            return probabilities
+        margins = [(unit(signatures) @ prototypes - limits).max(axis=1) for _, prototypes, limits in self._taught]
+        shares = softmax(TAUGHT_SLOPE * np.stack([np.zeros(len(signatures), np.float32), *margins], axis=1))
+        noise = self.noise_probability(probabilities)
+        result = probabilities * shares[:, :1]
+        if self.noise is not None:
+            result[:, self.noise] = noise
+        for (column, _, _), share in zip(self._taught, shares.T[1:], strict=True):
+            result[:, column] += share * (1 - noise)
+        return result
+
+    def noise_probability(self, probabilities: Array) -> Array:
+        return np.zeros(len(probabilities), np.float32) if self.noise is None else probabilities[:, self.noise]
+
+    def decide(self, probabilities: Array) -> tuple[Array, Array]:
+        """The most specific label that is likely enough, as an index into `names`, and how likely."""
+        rows, known = np.arange(len(probabilities)), self.thresholds.known
+        best = probabilities.argmax(axis=1)
+        wide = probabilities @ self.families
+        parent = np.take(self.parent, best)
+        choice = np.where(wide[rows, parent] >= known, parent, len(self.names) - 1)
+        choice = np.where(probabilities[rows, best] >= known, best, choice)
+        if self.noise is not None:
+            choice[probabilities[:, self.noise] > self.thresholds.event_noise] = self.noise
+        return choice, np.minimum(wide[rows, choice], 1)

@@ -1,0 +1,90 @@
+"""Front ends: windows of samples to a network's inputs. They learn nothing."""
+
+import math
+import os
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from . import _kernels, impulse
+from .types import Array, WfmError
+
+SLICES = _kernels.PATCHES
+RATES = (48e3, 61.44e6)  # the hint saturates outside these
+
+# Seconds after which a technology repeats itself: the 802.11b symbol; the useful OFDM symbols of
+# 802.11a and ax; the 802.15.4 symbol; a third of an LTE symbol (its reference comb); and the
+# useful symbols of 802.11ah, NR at 30 kHz, LTE, SUN-OFDM, and DVB-T 2k, 8k and 8k in 7 MHz.
+DELAYS = (1e-6, 3.2e-6, 12.8e-6, 16e-6, 1 / 45e3, 32e-6, 1 / 30e3, 1 / 15e3, 96e-6, 224e-6, 896e-6, 1024e-6)
+
+
+@dataclass(frozen=True)
+class FrontEndSpec:
+    """`raw` is the paper's, and standardises I and Q apart. `iq` scales them together.
+
+    `cir` takes one channel impulse response in each window.
+    """
+
+    kind: Literal["invariant", "raw", "iq", "cir"] = "invariant"
+    window: int = _kernels.WINDOW
+    delays: tuple[float, ...] = DELAYS
+
+    def __post_init__(self) -> None:
+        if self.window % 16 or not 16 <= self.window <= 65536:
+            raise WfmError("window must be a multiple of 16, up to 65536")
+        if self.kind == "invariant" and (self.window, len(self.delays)) != (_kernels.WINDOW, _kernels.DELAYS):
+            raise WfmError(f"the invariant front end takes a window of {_kernels.WINDOW} and {_kernels.DELAYS} delays")
+
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """The network's inputs, for one window."""
+        if self.kind == "invariant":
+            return {"patches": (SLICES, _kernels.PATCH_FEATURES), "context": (_kernels.CONTEXT_FEATURES,)}
+        if self.kind == "cir":
+            return {"patches": (SLICES, impulse.FEATURES)}
+        return {"channels": (2, self.window)}
+
+
+class Described(NamedTuple):
+    inputs: dict[str, Array]
+    power: Array  # of each window before normalisation; 0 if it is silent or broken
+    slices: Array  # the power of each sixteenth of each window
+
+
+@cache
+def simd_target() -> str:
+    """The widest instruction set that this processor has, or the one that WFM_SIMD names."""
+    available = _kernels.targets()
+    target = os.environ.get("WFM_SIMD", available[0])
+    if target not in available:
+        raise WfmError(f"WFM_SIMD is {target!r}, but this processor runs {', '.join(available)}")
+    return target
+
+
+class FrontEnd:
+    """Describes one stream. The invariant kind remembers the windows before."""
+
+    def __init__(self, spec: FrontEndSpec, rate: float | None, target: str | None = None) -> None:
+        self.spec, self._target = spec, target or simd_target()
+        if spec.kind == "invariant":
+            lags = [round(delay * (rate or 0)) for delay in spec.delays]
+            lags = [lag if 2 <= lag <= _kernels.LONGEST_LAG else 0 for lag in lags]
+            hint = math.log10(min(max(rate, RATES[0]), RATES[1]) / 1e3) / 2 if rate else 0.0
+            self._invariant = _kernels.Invariant(lags, hint, self._target)
+
+    def describe(self, windows: Array, valid: int | None = None, run: int | None = None) -> Described:
+        """The next (N, window) samples, of which the last window holds `valid`.
+
+        With `run`, every `run` windows are a stream of their own, and each ends that way.
+        """
+        valid, length = valid or self.spec.window, run or max(len(windows), 1)
+        if self.spec.kind == "invariant":
+            patches, context, power, slices = self._invariant.describe(windows, valid, length, run is not None)
+            return Described({"patches": patches, "context": context}, power, slices)
+        if self.spec.kind == "cir":
+            patches, power = impulse.describe_responses(windows)
+            return Described({"patches": patches}, power, np.repeat(power[:, None], SLICES, axis=1))
+        channels, power, slices = _kernels.standardise(windows, valid, length, self.spec.kind == "iq", self._target)
+        return Described({"channels": channels}, power, slices)

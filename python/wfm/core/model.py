@@ -1,0 +1,200 @@
+"""A model file, loaded: its card, its network on ONNX Runtime, and `predict`."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+import onnxruntime
+
+from .card import CARD_KEY, Card
+from .decisions import Decider, count_feature
+from .files import replacing
+from .front_ends import FrontEnd
+from .types import Array, WfmError
+from .windows import as_windows, checked_rate
+
+BUNDLED = Path(__file__).parents[1] / "models"
+LARGEST_FILE = 64 << 20
+SHORTEST = 32  # samples; less is no evidence
+BATCH_SAMPLES = 1 << 17  # what the front end makes of these stays in a core's cache
+
+ModelLike: TypeAlias = "Model | str | os.PathLike[str]"
+
+
+def bundled_models() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.onnx"))
+
+
+def load(name_or_file: ModelLike = "technology", provider: str | None = None) -> "Model":
+    """A bundled model by name, or a model file. `provider` names an ONNX Runtime execution provider."""
+    if isinstance(name_or_file, Model):
+        return name_or_file
+    bundled = name_or_file in bundled_models()
+    path = BUNDLED / f"{name_or_file}.onnx" if bundled else Path(name_or_file).expanduser()
+    if not path.is_file():
+        raise WfmError(f"{str(name_or_file)!r} is neither a model file nor one of {', '.join(bundled_models())}")
+    if path.stat().st_size > LARGEST_FILE:
+        raise WfmError(f"{path} is not a usable model: it is larger than {LARGEST_FILE >> 20} MiB")
+    providers = _providers(provider)
+    try:
+        return Model(path.read_bytes(), providers)
+    except ValueError as error:
+        raise WfmError(f"{path} is not a usable model: {error}") from None
+
+
+def _providers(provider: str | None) -> tuple[str, ...]:
+    available = {name.lower().removesuffix("executionprovider"): name for name in onnxruntime.get_available_providers()}
+    available.pop("azure", None)  # a remote service, not a processor
+    wanted = (provider or "cpu").lower().removesuffix("executionprovider")
+    if wanted not in available:
+        raise WfmError(
+            f"this ONNX Runtime has no {provider!r} provider, only {', '.join(available)}; "
+            "CUDA and TensorRT need onnxruntime-gpu in place of onnxruntime"
+        )
+    return tuple(dict.fromkeys([available[wanted], available["cpu"]]))
+
+
+def open_session(
+    content: bytes, providers: tuple[str, ...] = ("CPUExecutionProvider",)
+) -> onnxruntime.InferenceSession:
+    """One thread, because ONNX Runtime's idle ones spin."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    onnxruntime.disable_telemetry_events()
+    try:
+        session = onnxruntime.InferenceSession(content, options, providers, enable_fallback=False)
+    except Exception as error:  # ONNX Runtime's exceptions share no other base class
+        raise WfmError(f"it is damaged or not ONNX ({str(error).splitlines()[0].split(' : ')[-1]})") from None
+    if providers[0] not in session.get_providers():
+        raise WfmError(f"ONNX Runtime could not start {providers[0]}; check its drivers and libraries")
+    return session
+
+
+class Model:
+    """Safe to share between threads."""
+
+    def __init__(self, content: bytes, providers: tuple[str, ...] = ("CPUExecutionProvider",)) -> None:
+        self.content, self.providers = content, providers
+        self.fingerprint = hashlib.sha256(content).digest()[:8]
+        self._session = open_session(content, providers)
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        if CARD_KEY not in metadata:
+            raise WfmError("it is an ONNX file, but not one that gr-wfm made")
+        self.card = Card.from_json(metadata[CARD_KEY])
+        self.window = self.card.front_end.window
+        self._no_windows = {
+            name: np.zeros((0, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()
+        }
+        try:
+            self.evidence_size: int = self._session.get_outputs()[0].shape[1]
+            self._no_groups = np.zeros((0, self.evidence_size + 1), np.float32)
+            blank = {name: np.zeros((1, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()}
+            _, logits, signatures = self._run(blank, self._no_groups)
+            self.signature_size: int = signatures.shape[1]
+            self.decider = Decider(self.card, self.signature_size)
+            fits = (
+                logits.shape[1] == len(self.card.classes)
+                and np.isfinite(self.decider.with_taught(self.decider.trained(logits), signatures)).all()
+            )
+        except Exception:  # as in open_session
+            fits = False
+        if not fits:
+            raise WfmError("its network does not match its card")
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.card.labels)
+
+    def _run(self, inputs: dict[str, Array], pooled: Array) -> list[Array]:
+        return self._session.run(["evidence", "logits", "signatures"], {**inputs, "pooled": pooled})
+
+    def encode(self, inputs: dict[str, Array], power: Array) -> tuple[Array, Array]:
+        """A front end's output to each window's evidence and probabilities (see `Decider`)."""
+        evidence, logits, _ = self._run(inputs, self._no_groups)
+        probabilities = self.decider.trained(logits)
+        if not power.all():
+            probabilities[power == 0] = 0
+            probabilities[power == 0, -1 if self.decider.noise is None else self.decider.noise] = 1
+        return evidence, probabilities
+
+    def judge(self, evidence: Array, counts: Array) -> tuple[Array, Array]:
+        """The mean evidence of groups of windows to each group's probabilities and signature."""
+        pooled = np.empty((len(evidence), self.evidence_size + 1), np.float32)
+        pooled[:, :-1], pooled[:, -1] = evidence, count_feature(counts)
+        _, logits, signatures = self._run(self._no_windows, pooled)
+        return self.decider.with_taught(self.decider.trained(logits), signatures), signatures
+
+    def active(self, probabilities: Array, power: Array) -> Array:
+        """Which windows count as evidence of a signal."""
+        return (self.decider.noise_probability(probabilities) < self.card.thresholds.window_noise) & (power > 0)
+
+    def predict(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> Array:
+        """Complex (N, length) samples to (N, labels) probabilities.
+
+        Each row is judged alone, and may be of any length from 32 samples. The probability of
+        `unknown` is spread evenly over the labels, so no label stands out for a strange signal.
+        """
+        probabilities = self._judge_rows(windows, sample_rate)
+        return probabilities[:, :-1] + probabilities[:, -1:] / np.float32(probabilities.shape[1] - 1)
+
+    def identify(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> list[tuple[str, float]]:
+        """The label and confidence of each row, decided as for events: `unknown` included."""
+        choice, confidence = self.decider.decide(self._judge_rows(windows, sample_rate))
+        return [
+            (self.decider.names[index], sure) for index, sure in zip(choice.tolist(), confidence.tolist(), strict=True)
+        ]
+
+    def _judge_rows(self, windows: npt.ArrayLike, sample_rate: float | None) -> Array:
+        rows = np.asarray(windows)
+        if self.card.front_end.kind == "cir":
+            rows = rows.astype(np.complex64) if rows.dtype.kind in "fiu" else rows  # magnitudes will do
+            if rows.ndim == 2 and rows.shape[1] > self.window:
+                raise WfmError(f"an impulse response has at most {self.window} taps, not {rows.shape[1]}")
+        if rows.dtype.kind != "c" or rows.ndim != 2 or rows.shape[1] < SHORTEST:
+            raise WfmError(
+                f"windows must be complex, of shape (N, {SHORTEST} or more), not {rows.dtype} of shape {rows.shape}"
+            )
+        if 0 < rows.shape[1] % self.window < SHORTEST:
+            rows = rows[:, : rows.shape[1] // self.window * self.window]
+        front_end = FrontEnd(self.card.front_end, checked_rate(sample_rate))
+        step = max(BATCH_SAMPLES // max(rows.shape[1], self.window), 1)
+        parts = [self._judge_batch(front_end, rows[start : start + step]) for start in range(0, len(rows), step)]
+        return (
+            parts[0]
+            if len(parts) == 1
+            else np.concatenate([np.zeros((0, len(self.decider.names)), np.float32), *parts])
+        )
+
+    def _judge_batch(self, front_end: FrontEnd, rows: Array) -> Array:
+        samples, valid = as_windows(rows, self.window)
+        inputs, power, _ = front_end.describe(samples, valid, len(samples) // len(rows))
+        if len(samples) == len(rows) and not self.card.taught:
+            return self.encode(inputs, power)[1]
+        return self.pool(inputs, power.reshape(len(rows), -1))[0]
+
+    def pool(self, inputs: dict[str, Array], power: Array) -> tuple[Array, Array]:
+        """As `judge`, for runs of windows with (runs, windows) `power`. A quiet run gets their mean."""
+        evidence, probabilities = self.encode(inputs, power.ravel())
+        active = self.active(probabilities, power.ravel()).reshape(power.shape)
+        counts = active.sum(axis=1).clip(1)
+        pooled, signatures = self.judge(
+            np.einsum("nw,nwe->ne", active / counts[:, None], evidence.reshape(*power.shape, -1)), counts
+        )
+        return np.where(
+            active.any(axis=1)[:, None], pooled, probabilities.reshape(*power.shape, -1).mean(axis=1)
+        ), signatures
+
+    def with_card(self, card: Card) -> "Model":
+        import onnx
+
+        graph = onnx.load_from_string(self.content)
+        onnx.helper.set_model_props(graph, {CARD_KEY: card.to_json()})
+        return Model(graph.SerializeToString(), self.providers)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(path) as file:
+            file.write(self.content)

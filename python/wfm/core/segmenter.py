@@ -1,0 +1,84 @@
+"""Which windows belong to one signal. This sees only windows that hold something."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+CONTRADICTS = 0.02  # a window that gives the signal's family less than this speaks against it
+PATIENCE = 3  # and this many in a row begin another signal
+CARRIED = 16  # windows of a continuous signal that also count toward its next update
+LONGEST = 1 << 14  # windows in one group
+
+
+@dataclass
+class Group:
+    """Windows `first` to `last` (exclusive), counted among the active ones; `start` to `stop` in samples."""
+
+    first: int
+    last: int
+    start: int
+    stop: int
+    carried: int = 0  # earlier windows whose evidence counts too
+    label: int | None = None  # what a window was sure of
+    hold: float = 0
+    update: float = 0
+
+
+class Segmenter:
+    """`holds` and `updates` are in samples, and `parents` are indices, for each label."""
+
+    def __init__(self, holds: Sequence[float], updates: Sequence[float], parents: Sequence[int]) -> None:
+        self._holds, self._updates, self._parents = holds, updates, parents
+        self._count = 0
+        self.open: Group | None = None
+        self._rival: Group | None = None  # the windows at the end of `open` that contradict it
+        self._stop_before_rival = 0
+
+    def feed(self, windows: Iterable[tuple[int, int, int, bool, Sequence[float]]]) -> list[Group]:
+        """Take windows, and return the groups that they close.
+
+        A window is: its signal's start and stop; its best label; whether it is sure of that label's
+        family; and each label's probability with its kinds'.
+        """
+        closed = []
+        for start, stop, best, sure, likelihood in windows:
+            group, index = self.open, self._count
+            self._count += 1
+            against = False
+            if group is not None:
+                against = sure and group.label is not None and likelihood[self._parents[group.label]] < CONTRADICTS
+                hold = min(group.hold, self._holds[best]) if sure else group.hold
+                if start - group.stop > hold:
+                    closed.append(group)
+                    group = None
+                elif start - group.start >= group.update or index - group.first >= LONGEST:
+                    closed.append(group)
+                    carried = min(CARRIED, index - group.first)
+                    group = Group(index, index, group.stop, stop, carried, group.label, group.hold, group.update)
+                    self._rival = None
+            if group is None:
+                group, against = Group(index, index, start, stop, update=self._updates[best]), False
+            if not against:
+                self._rival = None
+            elif self._rival is None:
+                self._rival, self._stop_before_rival = Group(index, index, start, stop), group.stop
+            elif index + 1 - self._rival.first >= PATIENCE:
+                group.last, group.stop = self._rival.first, self._stop_before_rival
+                if group.last > group.first:
+                    closed.append(group)
+                group, self._rival = self._rival, None
+            group.last, group.stop = index + 1, stop
+            if group.label is None:
+                if sure:
+                    group.label, group.hold, group.update = best, self._holds[best], self._updates[best]
+                else:
+                    group.hold = max(group.hold, self._holds[best])
+            self.open = group
+        return closed
+
+    def wait(self, position: float) -> list[Group]:
+        """Nothing more was heard up to `position`."""
+        group = self.open
+        if group is None or position - group.stop <= group.hold:
+            return []
+        self.open = None
+        return [group]

@@ -1,0 +1,100 @@
+"""Scores to events: group the windows, pool each group's evidence, and name it."""
+
+import math
+
+import numpy as np
+
+from .card import Timing
+from .edges import EdgeFinder
+from .events import Event
+from .front_ends import SLICES
+from .model import Model
+from .scorer import Scores
+from .segmenter import Group, Segmenter
+from .types import Array, WfmError
+from .windows import ASSUMED_RATE, Segment
+
+SURE = 0.9
+
+
+class Tracker:
+    """`update_interval` (seconds) overrides how often the model reports a long signal."""
+
+    def __init__(self, model: Model, update_interval: float | None = None) -> None:
+        if update_interval is not None and not update_interval >= 0:
+            raise WfmError(f"the update interval must be seconds, or 0 for the model's own, not {update_interval!r}")
+        self.model, self.update_interval = model, update_interval
+        self._segment: Segment | None = None
+
+    def _begin(self, segment: Segment) -> None:
+        model, rate = self.model, segment.rate or ASSUMED_RATE
+        timings = [model.card.timing.get(name, Timing()) for name in model.decider.names]
+        holds = [max(timing.hold * rate, model.window / 4) for timing in timings]
+        updates = [(self.update_interval or timing.update) * rate for timing in timings]
+        self._segment, self._edges = segment, EdgeFinder()
+        self._segmenter = Segmenter(holds, updates, model.decider.parent)
+        self._rows: list[Array] = []  # the evidence, then the energy, of active windows from `_first_row` on
+        self._first_row = 0
+
+    def feed(self, scores: Scores) -> list[Event]:
+        place = scores.place
+        if self._segment is None:
+            self._begin(place.segment)
+        groups = self._group(scores)
+        groups += self._segmenter.wait(math.inf if place.ends_segment else place.first_sample + place.sample_count)
+        events = self._name(groups, place.segment) if groups else []
+        if place.ends_segment:
+            self._segment = None
+        return events
+
+    def _group(self, scores: Scores) -> list[Group]:
+        model, place, window = self.model, scores.place, self.model.window
+        first, last = self._edges.find(scores.slices)
+        active = np.flatnonzero(model.active(scores.probabilities, scores.power))
+        if not len(active):
+            return []
+        origin, end = place.first_sample + window * active, place.first_sample + place.sample_count
+        starts = np.minimum(origin + first[active] * (window // SLICES), end - 1)
+        stops = np.minimum(origin + last[active] * (window // SLICES), end)
+        energy = scores.power[active] * np.minimum(end - origin, window).astype(np.float32)
+        self._rows.append(np.concatenate([scores.evidence[active], energy[:, None]], axis=1))
+
+        decider, probabilities = model.decider, scores.probabilities[active]
+        if decider.noise is not None:
+            probabilities[:, decider.noise] = 0
+        best, wide = probabilities.argmax(axis=1), probabilities @ decider.families
+        columns = (starts, stops, best, wide.max(axis=1) > SURE, wide)
+        return self._segmenter.feed(zip(*(column.tolist() for column in columns), strict=True))
+
+    def _name(self, groups: list[Group], segment: Segment) -> list[Event]:
+        rows, offset = np.concatenate(self._rows), self._first_row
+        counts = np.array([group.last - group.first + group.carried for group in groups])
+        sums = [rows[group.first - group.carried - offset : group.last - offset, :-1].sum(axis=0) for group in groups]
+        probabilities, signatures = self.model.judge(np.array(sums) / counts[:, None], counts)
+        choices, confidences = self.model.decider.decide(probabilities)
+
+        still_open = self._segmenter.open
+        self._first_row = still_open.first - still_open.carried if still_open else offset + len(rows)
+        self._rows = [rows[self._first_row - offset :].copy()]
+
+        events = []
+        for group, choice, confidence, signature in zip(
+            groups, choices.tolist(), confidences.tolist(), signatures, strict=True
+        ):
+            if choice != self.model.decider.noise:
+                length = group.stop - group.start
+                power = math.fsum(rows[group.first - offset : group.last - offset, -1].tolist()) / length
+                events.append(
+                    Event(
+                        group.start,
+                        length,
+                        self.model.decider.names[choice],
+                        round(confidence, 4),
+                        round(10 * math.log10(power), 2),
+                        segment.rate,
+                        segment.frequency,
+                        segment.time_at(group.start),
+                        signature,
+                    )
+                )
+        return events
