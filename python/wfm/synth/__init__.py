@@ -1,0 +1,1 @@
+"""A seeded synthesiser: emitters (`waveforms`), heard through a `channel` by a `receiver`."""
