@@ -1,0 +1,7 @@
+# The paper's settings for its long-range task. Give the path of its data after the command.
+name: paper-long-range
+data: [{kind: sub-ghz}]
+front_end: {kind: raw}
+network: {kind: paper}
+pretrain: {objective: paper, epochs: 100, batch: 64, learning_rate: 0.001, optimiser: adam}
+finetune: {epochs: 200, probe_epochs: 10, batch: 64, learning_rate: 0.0006, optimiser: adam}

@@ -1,0 +1,6 @@
+# The modulation network, trained on RadioML 2016. Give the dataset's path after the command.
+extends: modulation
+name: radioml
+data: [{kind: radioml-2016}]
+windows: 1
+finetune: {epochs: 60, batch: 128}

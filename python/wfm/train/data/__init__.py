@@ -1,0 +1,1 @@
+"""Sources of labelled clips, and the store of examples that training reads."""

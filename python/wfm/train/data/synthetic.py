@@ -1,0 +1,118 @@
+"""Clips from the synthesiser: each device twice, with other data, channel and receiver."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.types import NOISE, Array, Rng, WfmError
+from ...core.windows import as_windows
+from ...synth import uwb
+from ...synth.draw import chance, log_uniform, weighted
+from ...synth.modulations import MODULATIONS, modulated
+from ...synth.scene import Scene, capture, draw_emitter
+from ...synth.waveforms import FAMILIES, HELD_OUT
+from .clips import IGNORED, Clip, Source
+
+HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
+
+
+@dataclass
+class Synthetic(Source):
+    shares: Mapping[str, float]
+    scenes: int
+    seed: int
+    windows: int | None = None  # of 4096 samples; drawn to suit the signal unless given
+    paired = True
+
+    def __post_init__(self) -> None:
+        allowed = [label for label in FAMILIES if label not in HELD_OUT]
+        for label in self.shares:
+            if label not in allowed:
+                raise WfmError(f"the synthesiser has no {label!r} to train on; it has {', '.join(allowed)}")
+        self.labels = tuple(dict.fromkeys([*self.shares, NOISE]))
+
+    def __len__(self) -> int:
+        return self.scenes // 2
+
+    def identity(self) -> str:
+        return repr(self)
+
+    def clips(self, index: int, window: int) -> list[Clip]:
+        rng = np.random.default_rng([self.seed, index])
+        label = weighted(rng, self.shares)
+        emitter = draw_emitter(rng, label)
+        first = capture(rng, label, emitter, windows=self.windows, distractions=self.shares)
+        rate = first.rate if chance(rng, 0.5) else None
+        second = capture(rng, label, emitter, rate=rate, windows=self.windows, distractions=self.shares)
+        rate_known = not chance(rng, 0.6 if label in ("ook", "fsk") else 0.22)
+        # Without a rate, two views show one device only if their samples a symbol agree.
+        return [self._clip(rng, scene, index, window, rate_known or rate is None) for scene in (first, second)]
+
+    def _clip(self, rng: Rng, scene: Scene, group: int, window: int, rate_known: bool) -> Clip:
+        """Some clips are cut short, as files and PDUs are."""
+        subject = scene.sources[0]
+        start, stop = 0, len(scene.samples)
+        if chance(rng, 0.12):
+            on = np.flatnonzero(np.abs(subject.samples[::64]) ** 2 > HEARD)
+            start = max(64 * int(on[0]) - int(log_uniform(rng, 1, 1000)), 0) if len(on) else 0
+            stop = min(start + int(log_uniform(rng, 300, 30000)), stop)
+        elif chance(rng, 0.25):
+            stop -= int(rng.integers(4096 - 64))
+        powers = np.array([_window_power(source.samples[start:stop], window) for source in scene.sources])
+        labels = np.array([self.labels.index(source.label) for source in scene.sources])
+        truth = np.where(powers.max(axis=0) > HEARD, labels[powers.argmax(axis=0)], IGNORED)
+        truth[(powers.max(axis=0) < FAINT) | (subject.label == NOISE)] = self.labels.index(NOISE)
+        rate = scene.rate if rate_known else None
+        return Clip(scene.samples[start:stop], rate, labels[0], group, subject.snr, truth, alone=chance(rng, 0.08))
+
+
+def _window_power(samples: Array, window: int) -> Array:
+    rows, valid = as_windows(samples, window)
+    energy = np.einsum("ij,ij->i", rows.view(np.float32), rows.view(np.float32))
+    energy[-1] *= window / valid
+    return energy / window
+
+
+@dataclass
+class Modulations(Source):
+    """Frames of `windows` x 128 samples: two at a time of one modulation."""
+
+    scenes: int
+    seed: int
+    windows: int | None = None
+    labels = MODULATIONS
+    paired = True
+
+    def __len__(self) -> int:
+        return self.scenes // 2
+
+    def identity(self) -> str:
+        return repr(self)
+
+    def clips(self, index: int, window: int) -> list[Clip]:
+        rng = np.random.default_rng([self.seed, index])
+        label, snrs = int(rng.integers(len(self.labels))), 2.0 * rng.integers(-3, 16, 2)
+        count = 128 * (self.windows or 1)
+        return [Clip(modulated(rng, self.labels[label], count, snr), None, label, index, snr) for snr in snrs]
+
+
+@dataclass
+class SimulatedLinks(Source):
+    """Two responses of each simulated UWB link."""
+
+    scenes: int
+    seed: int
+    labels = ("los", "nlos")
+    paired = True
+
+    def __len__(self) -> int:
+        return self.scenes // 2
+
+    def identity(self) -> str:
+        return repr(self)
+
+    def clips(self, index: int, window: int) -> list[Clip]:
+        rng = np.random.default_rng([self.seed, index])
+        link = uwb.draw_link(rng, line_of_sight=index % 2 == 0)
+        return [Clip(uwb.measure(rng, *link), None, index % 2, index) for _ in range(2)]

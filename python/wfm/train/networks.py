@@ -1,0 +1,50 @@
+"""A network: an encoder from windows to evidence, and a head that decides from its mean."""
+
+import torch
+from torch import Tensor, nn
+
+from ..core.front_ends import FrontEndSpec
+from .encoders import ENCODERS, Encoder, Inputs
+from .recipe import NetworkSpec
+
+
+class Head(nn.Module):
+    """Pooled evidence, with the log of its window count last, to logits and a signature."""
+
+    def __init__(self, evidence: int, classes: int) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(evidence + 1, 48)
+        self.classify = nn.Linear(48, classes)
+        self.sign = nn.Linear(48, 24, bias=False)
+
+    def forward(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = self.hidden(pooled).relu()
+        return self.classify(hidden), self.sign(hidden)
+
+
+class LinearHead(nn.Module):
+    """The paper's: dropout and one linear layer. The evidence is its own signature."""
+
+    def __init__(self, evidence: int, classes: int) -> None:
+        super().__init__()
+        self.dropout, self.classify = nn.Dropout(0.2), nn.Linear(evidence, classes)
+
+    def forward(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
+        return self.classify(self.dropout(pooled[:, :-1])), pooled[:, :-1]
+
+
+class Network(nn.Module):
+    def __init__(self, spec: NetworkSpec, front_end: FrontEndSpec, classes: int) -> None:
+        super().__init__()
+        self.encoder: Encoder = ENCODERS[spec.kind](spec, front_end)
+        self.head = (LinearHead if spec.kind in ("paper", "transformer") else Head)(self.encoder.size, classes)
+
+    def forward(self, inputs: Inputs, pooled: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The windows' evidence; then logits and signatures, of each window and each pooled row."""
+        evidence = self.encoder(inputs)
+        logits, signatures = self.head(torch.cat([nn.functional.pad(evidence, (0, 1)), pooled]))
+        return evidence, logits, signatures
+
+
+def parameter_count(module: nn.Module) -> int:
+    return sum(parameter.numel() for parameter in module.parameters())

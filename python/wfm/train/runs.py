@@ -1,0 +1,142 @@
+"""Pre-training and fine-tuning, from a recipe to a file."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..core.card import Card
+from ..core.files import check_writable
+from ..core.model import Model
+from ..core.signatures import pack
+from ..core.types import NOISE, UNKNOWN
+from .batches import fit_inputs
+from .encoder_files import load_encoder, save_encoder, start_file
+from .encoders import Encoder
+from .evaluation import best_temperature, judge
+from .examples import Examples
+from .export import to_onnx
+from .loop import Team, Trainer
+from .networks import Network, parameter_count
+from .objectives import objective
+from .preparation import WORK, PathLike, RecipeLike, data_digest, prepare
+from .recipe import Recipe, load_recipe
+from .supervised import SupervisedLoss
+
+LANDMARK_BYTES = 7200  # for each class
+
+
+def _examples(recipe: Recipe, work: PathLike, team: Team, labelled: bool) -> Examples:
+    """The first process of each machine builds the store, and the others then find it."""
+    if team.local_rank:
+        team.wait()
+    examples = prepare(recipe, work, labelled)
+    if not team.local_rank:
+        team.wait()
+    return examples
+
+
+def _checkpoint(recipe: Recipe, examples: Examples, work: PathLike | None, stage: str) -> Path | None:
+    """Named for all that decides the run, so that only the same run resumes from it."""
+    if work is None:
+        return None
+    start = start_file(recipe) if stage != "pretrain" else None
+    settings = (replace(recipe, thresholds=Recipe.thresholds, timing={}, parents={}), examples.store.key)
+    digest = hashlib.sha256(
+        repr(settings).encode() + examples.indices.tobytes() + (start.read_bytes() if start else b"")
+    )
+    return Path(work) / f"{stage}-{digest.hexdigest()[:16]}.pt"
+
+
+def _network(recipe: Recipe, classes: int) -> Network:
+    torch.manual_seed(recipe.seed)
+    return Network(recipe.network, recipe.front_end, classes)
+
+
+def train_encoder(recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None) -> Encoder:
+    encoder = _network(recipe, 1).encoder
+    fit_inputs(encoder, examples)
+    trainer = Trainer(
+        objective(recipe.pretrain.objective, encoder, examples.store.paired),
+        examples,
+        recipe.pretrain,
+        recipe.seed,
+        team,
+    )
+    trainer.fit("pre-training", recipe.pretrain.epochs, _checkpoint(recipe, examples, work, "pretrain"))
+    return encoder
+
+
+def train_network(recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None) -> Network:
+    network, settings = _network(recipe, len(examples.classes)), recipe.finetune
+    if start := start_file(recipe):
+        load_encoder(network.encoder, recipe, start)
+    else:
+        fit_inputs(network.encoder, examples)
+    loss = SupervisedLoss(network, examples, settings)
+    stages = {"lp": {"probing": settings.epochs}, "ft": {"fine-tuning": settings.epochs}}
+    for stage, epochs in stages.get(settings.strategy, {"probing": settings.probe_epochs, **stages["ft"]}).items():
+        network.encoder.requires_grad_(stage != "probing")
+        Trainer(loss, examples, settings, recipe.seed, team).fit(
+            stage, epochs, _checkpoint(recipe, examples, work, stage)
+        )
+    return network
+
+
+def to_model(network: Network, recipe: Recipe, classes: tuple[str, ...]) -> Model:
+    parents = {child: parent for child, parent in recipe.parents.items() if {child, parent} <= set(classes)}
+    timing = {label: times for label, times in recipe.timing.items() if label in (*classes, UNKNOWN)}
+    card = Card(
+        recipe.name, classes, recipe.front_end, parameter_count(network),
+        thresholds=recipe.thresholds, parents=parents, timing=timing, recipe=recipe.for_card(),
+    )  # fmt: skip
+    return Model(to_onnx(network, card))
+
+
+def _landmarks(model: Model, examples: Examples) -> dict[str, str]:
+    """Where each class lies among the signatures, so that `teach` can keep out of its way."""
+    labels, most, found = examples.column("label"), LANDMARK_BYTES // model.signature_size, {}
+    for index, name in enumerate(examples.classes):
+        members = np.random.default_rng(index).permutation(np.flatnonzero(labels == index))[: 2 * most]
+        if len(members) and name not in (NOISE, UNKNOWN):
+            evaluation = judge(model, examples.subset(members))
+            if evaluation.right.any():
+                found[name] = pack(evaluation.signatures[evaluation.right][:most])
+    return found
+
+
+def pretrain(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> None:
+    """Train an encoder without labels, and write it to `output`."""
+    recipe, team = load_recipe(recipe), Team.join(device)
+    check_writable(output, ".npz")
+    training, _, _ = _examples(recipe, work, team, labelled=False).split(recipe.held_out, recipe.seed)
+    encoder = train_encoder(recipe, training, team, work)
+    if team.rank == 0:
+        save_encoder(encoder, recipe, output)
+
+
+def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> Model | None:
+    """Train, calibrate and score a model, and write it to `output`. Only the first process returns it."""
+    recipe, team = load_recipe(recipe), Team.join(device)
+    check_writable(output, ".onnx")
+    examples = _examples(recipe, work, team, labelled=True)
+    training, held, test = examples.split(recipe.held_out, recipe.seed)
+    network = train_network(recipe, training, team, work)
+    if team.rank:
+        return None
+    model = to_model(network, recipe, examples.classes)
+    card, scores = model.card, dict[str, object](digests=[data_digest(examples)])
+    if len(held):
+        evaluation = judge(model, held)
+        scores["held_out"] = evaluation.summary()
+        card = replace(
+            card,
+            thresholds=replace(card.thresholds, temperature=card.thresholds.temperature * best_temperature(evaluation)),
+        )
+    if len(test):
+        scores["test"] = judge(model, test).summary()
+    model = model.with_card(replace(card, scores=scores, landmarks=_landmarks(model, training)))
+    model.save(output)
+    return model
