@@ -1,0 +1,92 @@
+"""What travels with the windows between the three separate blocks.
+
+A `wfm_place` tag marks the first and the last item of each segment. Items between them are whole
+windows that follow on.
+"""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pmt
+from gnuradio import gr
+
+from ..core.front_ends import SLICES
+from ..core.model import Model
+from ..core.types import WfmError
+from ..core.windows import Place, Segment
+from .messages import symbol, to_dict
+
+PLACE = symbol("wfm_place")
+
+
+def score_type(model: Model) -> np.dtype[np.void]:
+    """An item between `pi_mlp` and `classifier`: floats, padded to a power of two, 256 at least."""
+    shapes = {
+        "probabilities": (len(model.decider.names),),
+        "power": (),
+        "slices": (SLICES,),
+        "evidence": (model.evidence_size,),
+    }
+    packed = np.dtype([(name, np.float32, shape) for name, shape in shapes.items()])
+    size = max(1024, 1 << (packed.itemsize - 1).bit_length())
+    return np.dtype({"names": list(shapes), "formats": [packed[name] for name in shapes], "itemsize": size})
+
+
+def place_tag(model: Model, place: Place) -> Any:
+    """`sample_count` is that of the tagged item alone: 0 if a segment ends on a whole window."""
+    return to_dict(
+        {
+            "model": model.card.name,
+            "fingerprint": int.from_bytes(model.fingerprint, "big"),
+            "first_sample": place.first_sample,
+            "sample_count": min(place.sample_count, model.window),
+            "ends_segment": place.ends_segment,
+            "segment": to_dict(asdict(place.segment)),
+        }
+    )
+
+
+class PlaceReader:
+    """Follows the tags on a block's input, and refuses items that another model's block made."""
+
+    def __init__(self, block: gr.basic_block, model: Model) -> None:
+        self._block, self._model = block, model
+        self._next: Place | None = None
+        self.error: str | None = None
+
+    def runs(self, count: int) -> Iterator[tuple[slice, Place]]:
+        """The next `count` items as runs of windows. A run leaves out an item that holds no samples."""
+        first, window = self._block.nitems_read(0), self._model.window
+        tags = {tag.offset - first: tag.value for tag in self._block.get_tags_in_range(0, first, first + count, PLACE)}
+        edges = sorted({0, *tags, count})
+        for start, stop in zip(edges, edges[1:], strict=False):
+            place = self._parse(tags[start]) if start in tags else self._next
+            if place is None:
+                raise WfmError("its input does not come from wfm.patch_vectorizer, or has lost its tags")
+            if place.ends_segment:
+                self._next = None
+                yield slice(start, start + bool(place.sample_count)), place
+            else:
+                samples = (stop - start) * window
+                self._next = Place(place.segment, place.first_sample + samples, 0)
+                yield slice(start, stop), Place(place.segment, place.first_sample, samples)
+
+    def fail(self, error: WfmError) -> int:
+        """End the flowgraph's branch. An exception would end one thread and leave the rest waiting."""
+        self.error = str(error)
+        self._block.logger.error(self.error)
+        return -1
+
+    def _parse(self, value: Any) -> Place:
+        fields = pmt.to_python(value)
+        if fields["fingerprint"] != int.from_bytes(self._model.fingerprint, "big"):
+            ours = self._model.card.name
+            theirs = f"the model {fields['model']!r}" if fields["model"] != ours else "another file of that name"
+            raise WfmError(
+                f"it is set to the model {ours!r}, but wfm.patch_vectorizer to {theirs}: set all three blocks alike"
+            )
+        return Place(
+            Segment(**fields["segment"]), fields["first_sample"], fields["sample_count"], fields["ends_segment"]
+        )

@@ -1,0 +1,129 @@
+"""Reading a complex stream from Python: in large pieces, with its tags, and to its very end.
+
+Three things stand in the way, and a stock `copy` block in front answers them all.
+
+- Python is slow when woken for a few samples, and the input buffer belongs to the user's source.
+  GNU Radio sizes that buffer from its reader's output multiple, so the copy claims a large one
+  while buffers are allocated, and gives it up before any sample flows.
+- A Python block is not told that its input has ended, but it can see that the copy has.
+- A block that asks for more than is left never sees the rest, so `forecast` then asks for nothing.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gnuradio import blocks, gr
+
+from ..core.types import Array, WfmError
+from ..core.windows import ASSUMED_RATE, Segment, Tuning, checked_rate
+from .messages import tunings
+
+PIECE = 1 << 18  # the most samples in one call
+PATIENCE = 4e-3  # seconds of samples to wait for
+SETTLING = 2e-3
+
+
+class StreamReader(gr.basic_block):
+    """Subclasses get `samples` and `boundary` calls, and return how many items they wrote."""
+
+    def __init__(
+        self, name: str, output: Any, samp_rate: float | None, center_freq: float | None, settling: float
+    ) -> None:
+        gr.basic_block.__init__(self, name, [np.complex64], [output])
+        if not 0 <= settling < math.inf:
+            raise WfmError(f"the settling time must be 0 or more seconds, not {settling!r}")
+        self.set_tag_propagation_policy(gr.TPP_DONT)
+        self.lead = blocks.copy(gr.sizeof_gr_complex)
+        self.lead.set_output_multiple(PIECE)
+        self.segment = Segment(0, checked_rate(samp_rate), float(center_freq) if center_freq else None)
+        self._settling = settling
+        self._position: int | None = None  # the next sample, while a stream is under way
+        self._tags_done = -1
+        self._told: list[Tuning] = []
+        self._ended = False
+
+    def boundary(self, segment: Segment | None, out: Array) -> int:
+        """What came before has ended. `segment` follows, unless the stream has ended too."""
+        raise NotImplementedError
+
+    def samples(self, samples: Array, out: Array) -> int:
+        raise NotImplementedError
+
+    def room(self, out: Array) -> int:
+        """The most samples that `samples` can take."""
+        return PIECE
+
+    def tell(self, rate: float | None = None, frequency: float | None = None) -> None:
+        """From any thread: what a tag would say, for sources that send none."""
+        self._told.append(Tuning(checked_rate(rate), float(frequency) if frequency else None))
+
+    def start(self) -> bool:
+        self.lead.set_output_multiple(1)
+        self._ended = False
+        return True
+
+    def stop(self) -> bool:
+        self.lead.set_output_multiple(PIECE)
+        return True
+
+    def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
+        if self.lead.detail().done():
+            return [int(self._ended)]
+        return [min(math.ceil((self.segment.rate or ASSUMED_RATE) * PATIENCE), PIECE // 2)]
+
+    def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
+        samples, out, first = input_items[0], output_items[0], self.nitems_read(0)
+        if first != self._position:  # the flowgraph has started, or started again with new buffers
+            self._position, self._tags_done = first, first - 1
+            return self._begin(replace(self.segment, first_sample=first, time=None), out)
+        if not len(samples):
+            if first < self.lead.nitems_written(0):
+                return 0
+            self._ended, self._position = True, None
+            return self.boundary(None, out)
+
+        count = min(len(samples), PIECE, self.room(out))
+        news = tunings(self.get_tags_in_range(0, max(first, self._tags_done + 1), first + count))
+        for offset, tuning in [*((first, self._told.pop(0)) for _ in self._told[:1]), *news.items()]:
+            segment = self.segment.retuned(offset, tuning, self._settling)
+            if segment and offset > first:
+                count = offset - first
+                break
+            if news.get(offset) is tuning:
+                self._tags_done = offset
+            if segment:
+                return self._begin(segment, out)
+        unsettled = max(self.segment.first_sample - first, 0)
+        produced = self.samples(samples[unsettled:count], out)
+        self.consume(0, count)
+        self._position = first + count
+        return produced
+
+    def _begin(self, segment: Segment, out: Array) -> int:
+        self.segment = segment
+        return self.boundary(segment, out)
+
+
+class ReadingBlock(gr.hier_block2):
+    """The block that users see around a `StreamReader`. Without an output, the reader's is unused."""
+
+    def __init__(self, name: str, reader: StreamReader, has_output: bool) -> None:
+        size = reader.output_signature().sizeof_stream_item(0)
+        outputs = int(has_output)
+        gr.hier_block2.__init__(
+            self, name, gr.io_signature(1, 1, gr.sizeof_gr_complex), gr.io_signature(outputs, outputs, size)
+        )
+        self._reader = reader
+        # GNU Radio ends a block without outputs as soon as its input is empty and done.
+        self._drain = None if has_output else blocks.null_sink(size)
+        if not has_output:
+            reader.set_max_noutput_items(1)  # or `forecast` is asked again for every halving
+        self.connect(self, reader.lead, reader, self._drain or self)
+
+    def set_samp_rate(self, samp_rate: float) -> None:
+        self._reader.tell(rate=samp_rate)
+
+    def set_center_freq(self, center_freq: float) -> None:
+        self._reader.tell(frequency=center_freq)

@@ -1,0 +1,49 @@
+"""Options that several commands share."""
+
+import argparse
+from pathlib import Path
+
+from ..core.files import check_writable
+from ..core.types import WfmError
+from ..core.units import parse_hertz
+from ..recordings import Recording, open_recording
+
+
+def hertz(text: str) -> float:
+    try:
+        return parse_hertz(text)
+    except WfmError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".png", ".jpg", ".pdf", ".svg"):
+        raise argparse.ArgumentTypeError("a plot's name must end in .png, .jpg, .pdf or .svg")
+    try:
+        check_writable(text)
+    except WfmError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return Path(text)
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default="technology", metavar="NAME_OR_FILE", help="default: %(default)s")
+    parser.add_argument("--provider", help="ONNX Runtime's execution provider, such as cuda (default: cpu)")
+
+
+def add_reading(parser: argparse.ArgumentParser, frequency: bool = True) -> None:
+    group = parser.add_argument_group("what a file does not say itself")
+    group.add_argument("--format", metavar="TYPE", help="the sample type of a raw file: cf32, cs16, cs8, cu8, ...")
+    group.add_argument("--rate", type=hertz, help="the sample rate, such as 2.4M")
+    if frequency:
+        group.add_argument("--freq", "--frequency", type=hertz, help="the centre frequency, such as 868.3M")
+    group.add_argument("--channel", type=int, help="which channel of a multi-channel recording, from 0")
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="SigMF, raw I/Q, WAV or .npy; - is standard input")
+    add_reading(parser)
+
+
+def recording(name: str, arguments: argparse.Namespace) -> Recording:
+    return open_recording(name, arguments.format, arguments.rate, arguments.freq, arguments.channel)

@@ -1,0 +1,53 @@
+"""What the commands print."""
+
+import json
+import sys
+from collections import Counter
+
+from ..core.events import Event
+from ..core.units import with_prefix
+
+
+def complain(error: Exception | str, subject: str | None = None) -> None:
+    """One line on standard error."""
+    text = str(error)
+    if isinstance(error, OSError) and error.strerror:
+        text = error.strerror if error.filename in (None, subject) else f"{error.filename}: {error.strerror}"
+    print("wfm:", *([f"{subject}:"] if subject else []), " ".join(text.split()), file=sys.stderr)
+
+
+def print_json(event: Event, **more: object) -> None:
+    print(json.dumps({**more, **event.to_dict()}), flush=True)
+
+
+def duration(samples: int, rate: float | None) -> str:
+    return f"{samples / rate * 1e3:,.3f} ms" if rate else f"{samples:,}"
+
+
+class Table:
+    """A line for each event as it comes, and a summary of them all."""
+
+    def __init__(self, title: str, rate: float | None, total: int = 0) -> None:
+        self._rate, self._total = rate, total
+        self._events: Counter[str] = Counter()
+        self._samples: Counter[str] = Counter()
+        about = [f"{total:,} samples"] if total else []
+        print(f"{title}:", *about, f"at {with_prefix(rate, 'S/s')}" if rate else "at an unknown rate")
+
+    def add(self, event: Event) -> None:
+        if not self._events:
+            print(f"{'start':>16}{'length':>14}  {'label':<10}{'confidence':>11}{'power':>10}")
+        self._events[event.label] += 1
+        self._samples[event.label] += event.sample_count
+        start, length = duration(event.sample_start, self._rate), duration(event.sample_count, self._rate)
+        print(
+            f"{start:>16}{length:>14}  {event.label:<10}{event.confidence:>11.2f}{event.power_db:>7.1f} dB", flush=True
+        )
+
+    def summarise(self) -> None:
+        if not self._events:
+            print("  no signal")
+        for label, samples in self._samples.most_common():
+            count = self._events[label]
+            share = f"{samples / self._total:.1%} of the time" if self._total else duration(samples, self._rate)
+            print(f"  {label}: {count} event{'s' * (count > 1)}, {share}")

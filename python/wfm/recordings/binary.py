@@ -1,0 +1,76 @@
+"""Interleaved I and Q, from a file, a member of an archive or a pipe."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, Any
+
+import numpy as np
+
+from ..core.types import Array, WfmError
+from ..core.windows import Segment
+from .recording import PIECE, Capture
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+MOST_CHANNELS = 1024
+
+
+def checked_channel(channel: int | None, channels: int) -> int:
+    if not 1 <= channels <= MOST_CHANNELS:
+        raise WfmError(f"it has {channels} channels, and 1 to {MOST_CHANNELS} can be read")
+    if (channel is None and channels > 1) or not 0 <= (channel or 0) < channels:
+        raise WfmError(
+            f"it has {channels} channel{'s' * (channels > 1)}: choose with --channel, from 0 to {channels - 1}"
+        )
+    return channel or 0
+
+
+def to_complex(values: Array) -> Array:
+    """Interleaved values of any type to complex64. Integers are scaled to a full scale of 1."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        floats = np.ascontiguousarray(values, np.float32)
+    if values.dtype.kind == "u":
+        floats -= 2.0 ** (8 * values.itemsize - 1)
+    if values.dtype.kind in "iu":
+        floats *= 2.0 ** (1 - 8 * values.itemsize)
+    return floats.reshape(-1).view(np.complex64)
+
+
+@dataclass(frozen=True)
+class Binary:
+    open: Opener
+    component: np.dtype[Any]
+    channels: int = 1
+    channel: int = 0
+
+    @property
+    def frame(self) -> int:
+        return 2 * self.component.itemsize * self.channels
+
+    def capture(self, segment: Segment, offset: int, size: int | None) -> Capture:
+        """`size` bytes from `offset`; or, without a size, all that a pipe gives."""
+        return Capture(segment, None if size is None else size // self.frame, partial(self._read, offset, size))
+
+    def _read(self, offset: int, size: int | None, skip: int = 0, most: int | None = None) -> Iterator[Array]:
+        if size is not None:
+            offset, size = offset + skip * self.frame, size - skip * self.frame
+            size = size if most is None else min(size, most * self.frame)
+        # A pipe may be a live radio, whose events should not wait for a large piece to fill.
+        step, done = max((PIECE // 16 if size is None else PIECE) // self.channels, 1) * self.frame, 0
+        with self.open() as file:
+            if offset:
+                file.seek(offset)
+            while size is None or done < size:
+                data = np.empty(step if size is None else min(step, size - done), np.uint8)
+                got = file.readinto(data)  # type: ignore[attr-defined]
+                done += got
+                if got >= self.frame:
+                    frames = data[: got - got % self.frame].view(self.component).reshape(-1, self.channels, 2)
+                    yield to_complex(frames[:, self.channel])
+                if got < len(data):
+                    break
+        if done % self.frame or done < (size or 0):
+            raise WfmError(f"it is cut off after {done // self.frame:,} whole samples, or has another sample type")
+        if size is None and not done:
+            raise WfmError("it is empty")
