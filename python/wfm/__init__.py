@@ -5,6 +5,10 @@ Blocks load when first named, so the rest works where GNU Radio is not installed
 
 from .core.lazy import lazy_names
 
+BLOCKS = (
+    "classifier", "display", "event_log", "gate", "patch_vectorizer", "pdu_classifier", "pi_mlp",
+    "recognizer", "scanner", "sigmf_annotator", "simulated_radio", "sweep",
+)  # fmt: skip
 _HOMES = {
     "Engine": "core.engine",
     "classify": "core.engine",
@@ -13,8 +17,10 @@ _HOMES = {
     "bundled_models": "core.model",
     "load": "core.model",
     "WfmError": "core.types",
+    "Scanner": "scanning.scanner",
+    "scan": "scanning.scanner",
     "teach": "teaching",
     "open_recording": "recordings",
-    **{block: f"blocks.{block}" for block in ("classifier", "patch_vectorizer", "pi_mlp", "recognizer")},
+    **{block: f"blocks.{block}" for block in BLOCKS},
 }
 __getattr__, __dir__ = lazy_names(__name__, _HOMES)

@@ -1,16 +1,17 @@
 """Between PMTs and Python: events, stream tags and commands."""
 
 import math
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, wraps
 from typing import Any
 
 import pmt
 
 from ..core.events import Event
+from ..core.types import WfmError
 from ..core.windows import Tuning
 
-symbol = cache(pmt.intern)  # for keys, ports and labels; never for free text, since symbols are never freed
+symbol = lru_cache(1024)(pmt.intern)  # for keys, ports and labels; never for free text, since symbols are never freed
 EVENTS = symbol("events")
 
 
@@ -35,25 +36,80 @@ def to_dict(fields: Mapping[str, Any]) -> Any:
     return message
 
 
-def publish(block: Any, events: Iterable[Event]) -> None:
+def publish(block: Any, events: Iterable[Event], sensor: str | None = None) -> None:
     for event in events:
-        block.message_port_pub(EVENTS, to_dict(event.to_dict()))
+        block.message_port_pub(EVENTS, to_dict({**event.to_dict(), "sensor": sensor or None}))
 
 
-def _real(value: Any) -> float | None:
+def text_of(value: Any) -> str:
+    """A symbol, or UTF-8 in a u8vector, which suits free text better."""
+    if pmt.is_u8vector(value):
+        return bytes(pmt.u8vector_elements(value)).decode(errors="replace")
+    if not pmt.is_symbol(value):
+        raise WfmError("a name must be a symbol or a u8vector")
+    return str(value)
+
+
+def as_text(text: str) -> Any:
+    return pmt.init_u8vector(len(text.encode()), list(text.encode()))
+
+
+def fields_of(message: Any) -> dict[str, Any]:
+    """An event's fields, from its dictionary or from a PDU that carries it."""
+    found = entries(pmt.car(message) if is_pdu(message) else message)
+    label, time = found.get("label"), found.get("rx_time")
+    if label is None or not pmt.is_symbol(label):
+        raise WfmError("it is no event, since it has no label")
+    fields = {key: str(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()}
+    fields["rx_time"] = None if time is None else _time(time)
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def event_of(message: Any) -> Event:
+    return Event.from_dict(fields_of(message))
+
+
+def is_pdu(message: Any) -> bool:
+    return bool(pmt.is_pair(message) and pmt.is_uniform_vector(pmt.cdr(message)))
+
+
+def handler(method: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
+    """A bad message is logged and dropped: an exception would end the block's thread."""
+
+    @wraps(method)  # GNU Radio looks a handler up by its name
+    def guarded(block: Any, message: Any) -> None:
+        try:
+            method(block, message)
+        except (ValueError, OSError) as error:
+            block.logger.error(f"dropped a message: {error}")
+
+    return guarded
+
+
+def listen(block: Any, port: str, method: Callable[[Any], None]) -> None:
+    block.message_port_register_in(symbol(port))
+    block.set_msg_handler(symbol(port), method)
+
+
+def number_of(value: Any) -> float | None:
     if pmt.is_real(value) or pmt.is_integer(value) or pmt.is_uint64(value):
-        number = float(pmt.to_python(value))
+        number: float = pmt.to_python(value)
         return number if math.isfinite(number) else None
     return None
+
+
+def _float(value: Any) -> float | None:
+    number = number_of(value)
+    return None if number is None else float(number)
 
 
 def _time(value: Any) -> tuple[int, float] | None:
     if not pmt.is_tuple(value) or pmt.length(value) != 2:
         return None
-    seconds, fraction = _real(pmt.tuple_ref(value, 0)), _real(pmt.tuple_ref(value, 1))
+    seconds, fraction = number_of(pmt.tuple_ref(value, 0)), number_of(pmt.tuple_ref(value, 1))
     if seconds is None or fraction is None or not (0 <= seconds < 2**53 and 0 <= fraction < 1e9):
         return None
-    return int(seconds), fraction
+    return int(seconds), float(fraction)
 
 
 def tunings(tags: Iterable[Any]) -> dict[int, Tuning]:
@@ -64,9 +120,9 @@ def tunings(tags: Iterable[Any]) -> dict[int, Tuning]:
         if key == "rx_time":
             found["time"] = _time(tag.value)
         elif key == "rx_freq":
-            found["frequency"] = _real(tag.value)
-        elif key == "rx_rate" and 1 <= (_real(tag.value) or 0) <= 1e12:
-            found["rate"] = _real(tag.value)
+            found["frequency"] = _float(tag.value)
+        elif key == "rx_rate" and 1 <= (number_of(tag.value) or 0) <= 1e12:
+            found["rate"] = _float(tag.value)
         for name, value in found.items():
             if value is not None:
                 news.setdefault(tag.offset, {})[name] = value

@@ -1,38 +1,69 @@
-"""Vectorizer, PI-MLP and classifier in one block, with nothing copied between them.
+"""Vectorizer, PI-MLP and classifier in one block, for a band that holds one signal at a time.
 
-In: complex. Out: dictionaries on the message port `events`.
+In: complex, and `command`. Out: `events`, `label` and `status`.
 
     recognizer = wfm.recognizer("technology", samp_rate)
     tb.connect(source, recognizer)
     tb.msg_connect(recognizer, "events", blocks.message_debug(), "print")
 """
 
-import numpy as np
+from functools import partial
+from typing import Any
 
 from ..core.engine import Engine
 from ..core.model import ModelLike, load
-from ..core.types import Array
+from ..core.types import Array, WfmError
 from ..core.windows import Segment
-from .messages import EVENTS, publish
-from .stream_reader import SETTLING, ReadingBlock, StreamReader
+from .listener import ListeningBlock, ListeningWorker
+from .live_lesson import LiveLesson
+from .messages import as_text, number_of, text_of
+from .stream_reader import SETTLING
+
+TEACH_SECONDS = 2.0
 
 
-class _Worker(StreamReader):
-    def __init__(self, engine: Engine, samp_rate: float | None, center_freq: float | None, settling: float) -> None:
-        super().__init__("wfm_recognizer", np.uint8, samp_rate, center_freq, settling)
-        self._engine = engine
-        self.message_port_register_out(EVENTS)
+class _Worker(ListeningWorker):
+    commands = ("model", "teach")
+    teach_file: str
+    _lesson: LiveLesson | None = None
+
+    def obey(self, command: str, given: dict[str, Any]) -> None:
+        if command != "teach":
+            return super().obey(command, given)
+        if self._lesson:
+            raise WfmError("a lesson is still under way")
+        file = text_of(given["file"]) if "file" in given else self.teach_file
+        seconds = (number_of(given["seconds"]) or 0) if "seconds" in given else TEACH_SECONDS
+        self._lesson = LiveLesson(text_of(given["teach"]), self.model, file, seconds, self.segment)
 
     def samples(self, samples: Array, out: Array) -> int:
-        publish(self, self._engine.feed(samples))
-        return 0
+        if self._lesson:
+            if self._lesson.result and self._lesson.result.done():
+                self._finish(self._lesson)
+            else:
+                self._lesson.hear(samples)
+        return super().samples(samples, out)
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
-        publish(self, self._engine.restart(segment or self.segment))
+        super().boundary(segment, out)
+        if lesson := self._lesson:
+            if segment is None:
+                self._finish(lesson)
+            else:
+                lesson.retuned(segment)
         return 0
 
+    def _finish(self, lesson: LiveLesson) -> None:
+        self._lesson = None
+        try:
+            learned = lesson.outcome()
+        except (WfmError, OSError) as error:
+            return self.report("teach", False, str(error))
+        self.swap(learned.model)
+        self.report("teach", True, f"{learned} Saved {lesson.file}")
 
-class recognizer(ReadingBlock):
+
+class recognizer(ListeningBlock):
     def __init__(
         self,
         model: ModelLike = "technology",
@@ -40,11 +71,23 @@ class recognizer(ReadingBlock):
         center_freq: float | None = None,
         update_interval: float | None = None,
         settling: float = SETTLING,
+        teach_file: str = "taught.onnx",
+        sensor: str | None = None,
         provider: str | None = None,
     ) -> None:
+        make = partial(Engine, update_interval=update_interval)
         worker = _Worker(
-            Engine(load(model, provider), update_interval=update_interval), samp_rate, center_freq, settling
+            "wfm_recognizer",
+            load(model, provider),
+            make,
+            sensor,
+            samp_rate=samp_rate,
+            center_freq=center_freq,
+            settling=settling,
         )
-        super().__init__("recognizer", worker, has_output=False)
-        self.message_port_register_hier_out("events")
-        self.msg_connect(worker, "events", self, "events")
+        worker.teach_file = teach_file
+        super().__init__("recognizer", worker)
+
+    def teach(self, label: str, seconds: float = TEACH_SECONDS) -> None:
+        """From any thread: learn what is on the air next, save the model, and go on with it."""
+        self._command(teach=as_text(label), seconds=float(seconds))

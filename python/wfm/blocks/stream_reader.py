@@ -38,6 +38,7 @@ class StreamReader(gr.basic_block):
         self.lead = blocks.copy(gr.sizeof_gr_complex)
         self.lead.set_output_multiple(PIECE)
         self.segment = Segment(0, checked_rate(samp_rate), float(center_freq) if center_freq else None)
+        self.overflows = 0  # jumps of rx_time that no retune explains
         self._settling = settling
         self._position: int | None = None  # the next sample, while a stream is under way
         self._tags_done = -1
@@ -50,6 +51,13 @@ class StreamReader(gr.basic_block):
 
     def samples(self, samples: Array, out: Array) -> int:
         raise NotImplementedError
+
+    def unsettled(self, samples: Array) -> None:
+        """Samples from before the tuner had settled."""
+
+    def backlog(self, out: Array | None = None) -> int:
+        """Write to `out` what is waiting, and return how much; without `out`, whether any is."""
+        return 0
 
     def room(self, out: Array) -> int:
         """The most samples that `samples` can take."""
@@ -69,12 +77,16 @@ class StreamReader(gr.basic_block):
         return True
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
+        if self.backlog():
+            return [0]
         if self.lead.detail().done():
             return [int(self._ended)]
         return [min(math.ceil((self.segment.rate or ASSUMED_RATE) * PATIENCE), PIECE // 2)]
 
     def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
         samples, out, first = input_items[0], output_items[0], self.nitems_read(0)
+        if self.backlog():
+            return self.backlog(out)
         if first != self._position:  # the flowgraph has started, or started again with new buffers
             self._position, self._tags_done = first, first - 1
             return self._begin(replace(self.segment, first_sample=first, time=None), out)
@@ -94,8 +106,11 @@ class StreamReader(gr.basic_block):
             if news.get(offset) is tuning:
                 self._tags_done = offset
             if segment:
+                same_tuning = (segment.rate, segment.frequency) == (self.segment.rate, self.segment.frequency)
+                self.overflows += same_tuning and self.segment.time is not None
                 return self._begin(segment, out)
         unsettled = max(self.segment.first_sample - first, 0)
+        self.unsettled(samples[: min(unsettled, count)])
         produced = self.samples(samples[unsettled:count], out)
         self.consume(0, count)
         self._position = first + count
@@ -121,6 +136,10 @@ class ReadingBlock(gr.hier_block2):
         if not has_output:
             reader.set_max_noutput_items(1)  # or `forecast` is asked again for every halving
         self.connect(self, reader.lead, reader, self._drain or self)
+
+    @property
+    def overflows(self) -> int:
+        return self._reader.overflows
 
     def set_samp_rate(self, samp_rate: float) -> None:
         self._reader.tell(rate=samp_rate)

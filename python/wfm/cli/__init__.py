@@ -14,8 +14,10 @@ from .reporting import complain
 
 COMMANDS = {
     "classify": "name the signals in recordings",
+    "scan": "find and name every signal in the band of recordings",
     "teach": "add a class to a model from a recording, in seconds",
     "info": "print a model's card",
+    "synth": "write synthetic recordings, a folder for each label",
     "pretrain": "train an encoder without labels",
     "finetune": "train a model from a pre-trained encoder",
     "evaluate": "measure a model for each class and SNR",

@@ -11,6 +11,7 @@ from queue import Queue
 from ..core.events import Event
 from ..core.types import WfmError
 from ..recordings import Recording, sigmf_files
+from ..recordings.annotations import annotate
 from . import options
 from .reporting import Table, complain, print_json
 
@@ -18,12 +19,25 @@ Job = Callable[[Recording], Iterator[Event]]
 Result = Recording | Event | Exception
 
 
+def add_batch(parser: argparse.ArgumentParser) -> None:
+    options.add_files(parser)
+    options.add_model(parser)
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each event")
+    parser.add_argument("--annotate", action="store_true", help="write the events into each recording's SigMF metadata")
+
+
 def _results(name: str, arguments: argparse.Namespace, job: Job) -> Iterator[Result]:
     """The recording, its events, and last any error that ended it."""
     try:
-        recording = options.recording(name, arguments)
+        recording, meta, events = options.recording(name, arguments), sigmf_files.meta_path(Path(name)), []
+        if arguments.annotate and not meta:
+            raise WfmError("--annotate needs a pair of SigMF files, whose metadata it adds to")
         yield recording
-        yield from job(recording)
+        for event in job(recording):
+            events += [event] if arguments.annotate else []
+            yield event
+        if arguments.annotate and meta:
+            annotate(meta, events)
     except Exception as error:
         yield error
 

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 
 from ..core.events import Event
 from ..core.units import with_prefix
@@ -24,6 +24,14 @@ def duration(samples: int, rate: float | None) -> str:
     return f"{samples / rate * 1e3:,.3f} ms" if rate else f"{samples:,}"
 
 
+def band_text(event: Event) -> str:
+    if event.band is None:
+        return ""
+    if event.freq_lower_edge is None or event.freq_upper_edge is None:
+        return f"{event.band[0]:+.4f} to {event.band[1]:+.4f} of the rate"
+    return f"{event.freq_lower_edge / 1e6:.3f} to {event.freq_upper_edge / 1e6:.3f} MHz"
+
+
 class Table:
     """A line for each event as it comes, and a summary of them all."""
 
@@ -31,23 +39,34 @@ class Table:
         self._rate, self._total = rate, total
         self._events: Counter[str] = Counter()
         self._samples: Counter[str] = Counter()
+        self._areas: defaultdict[str, float] = defaultdict(float)
         about = [f"{total:,} samples"] if total else []
         print(f"{title}:", *about, f"at {with_prefix(rate, 'S/s')}" if rate else "at an unknown rate")
 
     def add(self, event: Event) -> None:
+        label = event.label
         if not self._events:
-            print(f"{'start':>16}{'length':>14}  {'label':<10}{'confidence':>11}{'power':>10}")
-        self._events[event.label] += 1
-        self._samples[event.label] += event.sample_count
+            print(
+                f"{'start':>16}{'length':>14}  {'label':<10}{'confidence':>11}{'power':>10}"
+                + f"{'SNR':>9}  band" * bool(event.band)
+            )
+        self._events[label] += 1
+        self._samples[label] += event.sample_count
         start, length = duration(event.sample_start, self._rate), duration(event.sample_count, self._rate)
-        print(
-            f"{start:>16}{length:>14}  {event.label:<10}{event.confidence:>11.2f}{event.power_db:>7.1f} dB", flush=True
-        )
+        line = f"{start:>16}{length:>14}  {label:<10}{event.confidence:>11.2f}{event.power_db:>7.1f} dB"
+        if event.band:
+            self._areas[label] += event.sample_count * (event.band[1] - event.band[0])
+            line += f"{event.snr_db:>6.0f} dB  {band_text(event)}"
+        print(line, flush=True)
 
     def summarise(self) -> None:
         if not self._events:
             print("  no signal")
         for label, samples in self._samples.most_common():
             count = self._events[label]
-            share = f"{samples / self._total:.1%} of the time" if self._total else duration(samples, self._rate)
-            print(f"  {label}: {count} event{'s' * (count > 1)}, {share}")
+            line = f"  {label}: {count} event{'s' * (count > 1)}, {duration(samples, self._rate)}{'' if self._rate else ' samples'}"
+            if self._total and self._areas:
+                line += f", occupancy {self._areas[label] / self._total:.2%} of time and band"
+            elif self._total:
+                line += f", {samples / self._total:.1%} of the time"
+            print(line)

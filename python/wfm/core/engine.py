@@ -61,6 +61,12 @@ class Engine:
         self._windower = Windower(self.model.window, segment)
         return events
 
+    @property
+    def decided(self) -> int:
+        """No event is still to come that starts before this sample."""
+        start = self._tracker.undecided_from()
+        return self._windower.first if start is None else start
+
     def _process(self, batches: Iterable[Windows]) -> list[Event]:
         return [event for windows in batches for event in self._tracker.feed(self._scorer.score(windows))]
 

@@ -45,6 +45,8 @@ def _convert(kind: Any, data: Any, where: str) -> Any:
 
 def _scalar(kind: type, data: Any, where: str) -> Any:
     value = data
+    if kind is int and type(data) is int:
+        return data
     if kind is bool and isinstance(data, str):
         value = _TRUTH.get(data.lower())
     elif kind in (int, float) and type(data) in (str, int, float):

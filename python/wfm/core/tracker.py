@@ -47,6 +47,10 @@ class Tracker:
             self._segment = None
         return events
 
+    def undecided_from(self) -> int | None:
+        """The first sample of the event that is still open, if one is."""
+        return self._segmenter.open.start if self._segment and self._segmenter.open else None
+
     def _group(self, scores: Scores) -> list[Group]:
         model, place, window = self.model, scores.place, self.model.window
         first, last = self._edges.find(scores.slices)
@@ -94,7 +98,7 @@ class Tracker:
                         segment.rate,
                         segment.frequency,
                         segment.time_at(group.start),
-                        signature,
+                        signature=signature,
                     )
                 )
         return events

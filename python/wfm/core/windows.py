@@ -97,7 +97,7 @@ class Windower:
 
     def __init__(self, window: int, segment: Segment) -> None:
         self.window, self.segment = window, segment
-        self._first = segment.first_sample
+        self.first = segment.first_sample  # of the next window
         self._pending, self._held = np.zeros(window, np.complex64), 0
 
     def push(self, samples: Array) -> Iterator[Windows]:
@@ -107,8 +107,8 @@ class Windower:
                 yield self._release(False)
         whole = len(samples) // self.window * self.window
         if whole:
-            place = Place(self.segment, self._first, whole)
-            self._first += whole
+            place = Place(self.segment, self.first, whole)
+            self.first += whole
             yield Windows(place, samples[:whole].reshape(-1, self.window))
         self._hold(samples[whole:])
 
@@ -123,7 +123,7 @@ class Windower:
         return samples[taken:]
 
     def _release(self, last: bool) -> Windows:
-        windows = Windows(Place(self.segment, self._first, self._held, last), self._pending[None][: self._held])
-        self._first += self._held
+        windows = Windows(Place(self.segment, self.first, self._held, last), self._pending[None][: self._held])
+        self.first += self._held
         self._pending, self._held = np.zeros(self.window, np.complex64), 0
         return windows

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.types import NOISE, Array, Rng
+from ..core.types import NOISE, Array, Rng, WfmError
 from .channel import propagate
 from .draw import chance, decibels, gaussian, log_uniform, pick, weighted
 from .dsp import band_noise, phasor
@@ -41,8 +41,13 @@ class Scene:
     sources: list[Source]
 
 
-def draw_emitter(rng: Rng, label: str) -> Emitter:
-    return weighted(rng, FAMILIES[label])(rng)
+def draw_emitter(rng: Rng, label: str, rate: float | None = None) -> Emitter:
+    """A device, and with `rate` one that people meet at that rate."""
+    for _ in range(300):
+        emitter = weighted(rng, FAMILIES[label])(rng)
+        if rate is None or emitter.rates[0] <= rate <= emitter.rates[1]:
+            return emitter
+    raise WfmError(f"the synthesiser makes no {label} at {rate:g} S/s")
 
 
 def draw_rate(rng: Rng, emitter: Emitter) -> float:
@@ -122,7 +127,7 @@ def capture(
     distractions: Mapping[str, float] | None = None,
 ) -> Scene:
     """A capture of `label`. Whatever is not given is drawn."""
-    emitter = emitter or draw_emitter(rng, label)
+    emitter = emitter or draw_emitter(rng, label, rate)
     rate = rate or draw_rate(rng, emitter)
     if windows is None:
         windows = int(np.clip(emitter.telling_time * rate / WINDOW, log_uniform(rng, 5, 44), 72))

@@ -121,8 +121,9 @@ class FilterEncoder(Encoder):
         return torch.sqrt(i * i + q * q + 1e-4).transpose(1, 2) - 0.7
 
     def augment(self, inputs: Inputs) -> Inputs:
-        """Swap I and Q, or turn time around, which mirrors the spectrum and keeps the modulation."""
-        channels = inputs["channels"]
+        """Crop; swap I and Q, or turn time around. These mirror the spectrum and keep the modulation."""
+        start = int(torch.randint(2 * self.spec.stride + 1, ()))
+        channels = inputs["channels"].narrow(2, start, inputs["channels"].shape[2] - 2 * self.spec.stride)
         for axis in (1, 2):
             channels = torch.where(
                 torch.rand(len(channels), 1, 1, device=channels.device) < 0.5, channels.flip(axis), channels

@@ -11,6 +11,7 @@ from ...core.engine import Engine
 from ...core.model import load
 from ...core.types import NOISE, UNKNOWN, Array, WfmError
 from ...recordings import Recording, open_recording
+from ...recordings.annotations import is_guess
 from ...recordings.opening import is_recording, naming
 from ...recordings.playback import events_of
 from ...recordings.sigmf_files import whole_number
@@ -58,7 +59,7 @@ def _annotated(recording: Recording) -> list[Span]:
     """Annotations that a model wrote are its guesses, and not labels."""
     spans = []
     for note in recording.annotations:
-        if isinstance(note.get("core:label"), str) and "wfm:confidence" not in note:
+        if isinstance(note.get("core:label"), str) and not is_guess(note):
             start = whole_number(note, "core:sample_start")
             spans.append(
                 (start, start + whole_number(note, "core:sample_count", recording.count), note["core:label"].strip())

@@ -1,0 +1,106 @@
+"""The scanner on seeded bands of 2 to 8 emitters, synthetic and real, against their true boxes.
+
+Usage: band_scenes.py [SCENES]. The real bursts come from WFM_DATA, if it is set.
+"""
+
+import os
+import sys
+from collections import Counter
+from functools import cache, partial
+
+import numpy as np
+from common import UNCERTAIN, energetic, on_all_cores, recordings
+
+from gnuradio import wfm
+from gnuradio.wfm.scanning.baseband import occupied_band
+from gnuradio.wfm.synth.band import Band, Box, matches
+from gnuradio.wfm.synth.channel import retune
+from gnuradio.wfm.synth.draw import pick
+
+# The rate, the seconds, and what is heard there.
+BANDS = {
+    "2.4 GHz": (20e6, 0.06, ["wifi", "ble", "ble", "zigbee", "zigbee", "lora"]),
+    "868 MHz": (2.4e6, 0.5, ["lora", "lora", "fsk", "fsk", "ook", "wisun", "halow"]),
+    "wide": (40e6, 0.03, ["lte", "nr", "dvbt", "wifi", "ble", "zigbee"]),
+}
+load = cache(wfm.load)
+
+
+@cache
+def real_bursts(label: str) -> list[tuple[np.ndarray, float]]:
+    """Each recording's bursts. One without a rate is taken to be at 1 MS/s, as the engine takes it."""
+    bursts = []
+    for path, samples, rate in recordings(f"iq/{label}/*") if "WFM_DATA" in os.environ else ():
+        rate, samples = rate or 1e6, samples - samples.mean()
+        if label == "lte" and not path.name.startswith(("f1852", "f796_s19")):  # those hold other carriers too
+            bursts.append((samples, rate))
+        elif label in ("wifi", "ook", "fsk") and not path.name.startswith(UNCERTAIN):
+            on = np.flatnonzero(energetic(samples, 1024 if label == "fsk" else 256))
+            spans = np.split(
+                on, np.flatnonzero(np.diff(on) > {"ook": 1e-2, "fsk": 1e-3, "wifi": 2e-4}[label] * rate) + 1
+            )
+            bursts += [(samples[span[0] : span[-1]], rate) for span in spans[:3] if len(span) > 2000]
+    return bursts
+
+
+def add_real(band: Band, label: str, snr: float) -> None:
+    samples, rate = pick(band.rng, real_bursts(label))
+    low, high, _ = occupied_band(samples)
+    room = max(0.9 * band.rate - (high - low) * rate, 0) / 2
+    count = min(int(len(samples) * band.rate / rate), band.count)
+    burst = retune(samples, rate, band.rate, band.rng.uniform(-room, room) - (low + high) / 2 * rate, count)
+    band.place(label, burst, int(band.rng.integers(band.count - count + 1)), snr)
+
+
+def scene(index: int, snr: float | None, crowded: bool) -> tuple[Band, list[bool]]:
+    """The band, and which of its boxes are real. Without `snr`, each emitter has 10 to 30 dB."""
+    rng = np.random.default_rng([2002, index])
+    rate, seconds, labels = list(BANDS.values())[index % len(BANDS)]
+    band, real, emitters = Band(rng, rate, int(rate * seconds), crowded), [], 0
+    wanted = rng.integers(2, 9)
+    for _ in range(3 * wanted):
+        label, level, before = pick(rng, labels), snr if snr is not None else rng.uniform(10, 30), len(band.boxes)
+        recorded = rng.random() < 0.4 and bool(real_bursts(label))
+        if recorded:
+            add_real(band, label, level)
+        else:
+            band.add(label, level)
+        real += [recorded] * (len(band.boxes) - before)
+        emitters += len(band.boxes) > before
+        if emitters == wanted:
+            break
+    return band, real
+
+
+def score(snr: float | None, crowded: bool, index: int) -> Counter[str]:
+    band, real = scene(index, snr, crowded)
+    found = [Box(e.label, e.sample_start, e.sample_stop, *e.band) for e in wfm.scan(band.received(), band.rate, load())]
+    pairs = dict(matches(band.boxes, found))
+    counts = Counter({"reported": len(found), "reported found": len(pairs)})
+    for number, box in enumerate(band.boxes):
+        kinds = ["all", "real" if real[number] else "synthetic", box.label]
+        kinds += ["overlapping"] * any(box.shared(other) for other in band.boxes if other is not box)
+        counts.update(kinds + [f"{kind} found" for kind in kinds if number in pairs])
+    return counts
+
+
+def measure(scenes: int, snr: float | None = None, crowded: bool = False) -> dict[str, tuple[float, int]]:
+    counts = sum(on_all_cores(partial(score, snr, crowded), range(scenes)), Counter())
+    return {
+        kind: (counts[f"{kind} found"] / counts[kind], counts[kind])
+        for kind in sorted(counts)
+        if not kind.endswith("found")
+    }
+
+
+if __name__ == "__main__":
+    scenes = int(sys.argv[1]) if sys.argv[1:] else 120
+    cases = {"10 to 30 dB": (scenes,), "crowded": (scenes // 2, None, True)} | {
+        f"{snr} dB": (scenes // 4, snr) for snr in (3, 6, 10, 20, 40)
+    }
+    for title, case in cases.items():
+        print(
+            f"{title}:",
+            ", ".join(f"{kind} {share:.0%} of {count}" for kind, (share, count) in measure(*case).items()),
+            flush=True,
+        )

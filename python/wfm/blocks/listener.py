@@ -1,0 +1,90 @@
+"""What `recognizer` and `scanner` share: an engine behind a stream reader, and their message ports."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pmt
+
+from ..core.engine import Listener
+from ..core.events import Event
+from ..core.model import Model, load
+from ..core.types import Array, WfmError
+from ..core.windows import Segment
+from .messages import as_text, entries, handler, listen, publish, symbol, text_of, to_dict
+from .stream_reader import ReadingBlock, StreamReader
+
+
+class ListeningWorker(StreamReader):
+    ports: tuple[str, ...] = ("events", "label", "status")
+    commands: tuple[str, ...] = ("model",)
+
+    def __init__(
+        self, name: str, model: Model, make: Callable[[Model], Listener], sensor: str | None, **tuning: Any
+    ) -> None:
+        super().__init__(name, np.uint8, **tuning)
+        self.model, self._make, self._listener, self.sensor = model, make, make(model), sensor
+        for port in self.ports:
+            self.message_port_register_out(symbol(port))
+        listen(self, "command", self.on_command)
+
+    def samples(self, samples: Array, out: Array) -> int:
+        self._publish(self._listener.feed(samples))
+        return 0
+
+    def boundary(self, segment: Segment | None, out: Array) -> int:
+        self._publish(self._listener.restart(segment or self.segment))
+        return 0
+
+    def _publish(self, events: list[Event]) -> None:
+        if events:
+            publish(self, events, self.sensor)
+            self.message_port_pub(symbol("label"), pmt.cons(symbol("label"), symbol(events[-1].label)))
+
+    @handler
+    def on_command(self, message: Any) -> None:
+        given = entries(message)
+        command = next((name for name in self.commands if name in given), None)
+        if command is None:
+            raise WfmError(f"a command is a dictionary or pair with the key {' or '.join(self.commands)}")
+        try:
+            self.obey(command, given)
+        except (WfmError, OSError) as error:
+            self.report(command, False, str(error))
+
+    def obey(self, command: str, given: dict[str, Any]) -> None:
+        self.swap(load(text_of(given[command]), self.model.providers[0]))
+        self.report(command, True, f"now using the model {self.model.card.name!r}")
+
+    def swap(self, model: Model) -> None:
+        listener, position = self._make(model), max(self.nitems_read(0), self.segment.first_sample)
+        self._publish(self._listener.flush())
+        listener.restart(replace(self.segment, first_sample=position, time=self.segment.time_at(position)))
+        self.model, self._listener = model, listener
+
+    def report(self, command: str, ok: bool, text: str) -> None:
+        (self.logger.info if ok else self.logger.error)(text)
+        self.message_port_pub(symbol("status"), to_dict({"command": command, "ok": ok, "text": as_text(text)}))
+
+
+class ListeningBlock(ReadingBlock):
+    def __init__(self, name: str, worker: ListeningWorker) -> None:
+        super().__init__(name, worker, has_output=False)
+        self._worker = worker
+        for port in worker.ports:
+            self.message_port_register_hier_out(port)
+            self.msg_connect(worker, port, self, port)
+        self.message_port_register_hier_in("command")
+        self.msg_connect(self, "command", worker, "command")
+
+    @property
+    def model(self) -> Model:
+        return self._worker.model
+
+    def set_model(self, name_or_file: str) -> None:
+        """From any thread. A bad file is logged, and leaves the old model in place."""
+        self._command(model=as_text(str(name_or_file)))
+
+    def _command(self, **fields: Any) -> None:
+        self._worker.to_basic_block()._post(symbol("command"), to_dict(fields))

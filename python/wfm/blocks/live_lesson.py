@@ -1,0 +1,68 @@
+"""Teaching from a running stream: listen for a while, then learn on another thread."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.card import checked_label
+from ..core.files import check_writable
+from ..core.model import Model, load
+from ..core.types import Array, WfmError
+from ..core.windows import ASSUMED_RATE, Segment
+
+if TYPE_CHECKING:
+    from ..teaching import Lesson
+
+MOST_SAMPLES = 1 << 25
+
+
+class LiveLesson:
+    """A model that is already in `file` is taught further, so that its earlier lessons are kept."""
+
+    def __init__(self, label: str, model: Model, file: str, seconds: float, segment: Segment) -> None:
+        if not seconds > 0:
+            raise WfmError("teaching needs more than 0 seconds")
+        self._label, self.file, self._segment = checked_label(label), Path(file).expanduser(), segment
+        check_writable(self.file, ".onnx")
+        self._base = load(self.file, model.providers[0]) if self.file.exists() else model
+        if self._base.card.recipe != model.card.recipe or not set(model.card.taught) <= set(self._base.card.taught):
+            raise WfmError(f"{file} holds another model, which teaching would replace: choose another file")
+        self._wanted, self._pieces = (
+            int(min(seconds * (segment.rate or ASSUMED_RATE), MOST_SAMPLES)),
+            [np.zeros(0, np.complex64)],
+        )
+        self.result: Future[Lesson] | None = None
+
+    def hear(self, samples: Array) -> None:
+        if self.result is None:
+            self._pieces.append(samples[: self._wanted].copy())
+            self._wanted -= len(self._pieces[-1])
+            if not self._wanted:
+                self._start_learning()
+
+    def retuned(self, segment: Segment) -> None:
+        """An overflow does no harm, but another frequency or rate is another signal."""
+        if not any(map(len, self._pieces)):
+            self._segment = segment
+        elif (segment.rate, segment.frequency) != (self._segment.rate, self._segment.frequency):
+            self._start_learning()
+
+    def outcome(self) -> "Lesson":
+        """Wait for the lesson, from whatever was heard."""
+        return self._start_learning().result()
+
+    def _start_learning(self) -> "Future[Lesson]":
+        if self.result is None:
+            pool = ThreadPoolExecutor(1)
+            self.result = pool.submit(self._learn)
+            pool.shutdown(wait=False)
+        return self.result
+
+    def _learn(self) -> "Lesson":
+        from ..teaching import teach
+
+        lesson = teach(self._label, np.concatenate(self._pieces), self._base, self._segment.rate)
+        lesson.model.save(self.file)
+        return lesson

@@ -1,0 +1,50 @@
+"""Names a burst or a UWB impulse response that arrives as a PDU.
+
+In: `pdus`, of complex samples or, for an impulse response, magnitudes. Out: `pdus`, the same with
+`label` and `confidence` in the metadata; and `events`, that metadata alone, unless it is noise.
+
+    tb.msg_connect(burst_source, "pdus", wfm.pdu_classifier("uwb"), "pdus")
+"""
+
+from typing import Any
+
+import numpy as np
+import pmt
+from gnuradio import gr
+
+from ..core.model import ModelLike, load
+from ..core.types import NOISE, WfmError
+from ..core.windows import checked_rate
+from .messages import EVENTS, entries, handler, is_pdu, listen, number_of, symbol, to_dict
+
+LONGEST = 1 << 24
+
+
+class pdu_classifier(gr.basic_block):
+    def __init__(
+        self, model: ModelLike = "technology", samp_rate: float | None = None, provider: str | None = None
+    ) -> None:
+        gr.basic_block.__init__(self, "wfm_pdu_classifier", None, None)
+        self.model = load(model, provider)
+        self.set_samp_rate(samp_rate)
+        listen(self, "pdus", self.on_pdu)
+        self.message_port_register_out(symbol("pdus"))
+        self.message_port_register_out(EVENTS)
+
+    def set_samp_rate(self, samp_rate: float | None) -> None:
+        """For PDUs whose metadata has no `sample_rate`."""
+        self._rate = checked_rate(samp_rate)
+
+    @handler
+    def on_pdu(self, message: Any) -> None:
+        vector = pmt.cdr(message) if is_pdu(message) else pmt.PMT_NIL
+        if not (pmt.is_c32vector(vector) or pmt.is_f32vector(vector)) or pmt.length(vector) > LONGEST:
+            raise WfmError(f"it is no PDU of up to {LONGEST:,} complex or float samples")
+        metadata = entries(pmt.car(message))
+        rate = number_of(metadata["sample_rate"]) if "sample_rate" in metadata else None
+        ((label, confidence),) = self.model.identify(np.asarray(pmt.to_python(vector))[None], rate or self._rate)
+        answer = {"label": label, "confidence": round(confidence, 4)}
+        labelled = to_dict({**answer, **metadata, **answer})
+        self.message_port_pub(symbol("pdus"), pmt.cons(labelled, vector))
+        if label != NOISE:
+            self.message_port_pub(EVENTS, labelled)

@@ -1,0 +1,62 @@
+"""The display's widget: the waterfall, and the list of the latest events."""
+
+from PyQt5 import QtCore, QtGui, QtWidgets
+
+from ..core.events import Event
+from ..scanning.picture import colour
+from .history import History
+from .waterfall import Waterfall
+
+LISTED = 30
+REFRESH_MS = 80
+HEADINGS = ("label", "confidence", "at (s)", "length (ms)", "MHz", "SNR (dB)")
+
+
+def _cells(event: Event, rate: float, frequency: float | None) -> tuple[str, ...]:
+    rate = event.sample_rate or rate
+    centre = (event.frequency or frequency or 0) + sum(event.band or ()) / 2 * rate
+    snr = "" if event.snr_db is None else f"{event.snr_db:.0f}"
+    return (
+        event.label,
+        f"{event.confidence:.2f}",
+        f"{event.sample_start / rate:.2f}",
+        f"{event.sample_count / rate * 1e3:.2f}",
+        f"{centre / 1e6:.3f}",
+        snr,
+    )
+
+
+class Panel(QtWidgets.QWidget):
+    def __init__(self, history: History) -> None:
+        super().__init__()
+        self._history, self.waterfall = history, Waterfall()
+        self.table = QtWidgets.QTableWidget(LISTED, len(HEADINGS))  # its cells are plain text, never markup
+        self.table.setHorizontalHeaderLabels(HEADINGS)
+        self.table.setEditTriggers(QtWidgets.QAbstractItemView.NoEditTriggers)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(22)
+        self.table.horizontalHeader().setSectionResizeMode(QtWidgets.QHeaderView.Stretch)
+        self.table.setFixedWidth(sum(self.fontMetrics().size(0, "confidence").width() + 22 for _ in HEADINGS))
+        self._listed: Event | None = None
+        layout = QtWidgets.QHBoxLayout(self)
+        layout.addWidget(self.waterfall, 1)
+        layout.addWidget(self.table)
+        self._timer = QtCore.QTimer(self)
+        self._timer.timeout.connect(self.refresh)
+        self._timer.start(REFRESH_MS)
+
+    def refresh(self) -> None:
+        snapshot = self._history.snapshot()
+        self.waterfall.show_snapshot(snapshot)
+        if not snapshot.events or snapshot.events[0] is self._listed:
+            return
+        self._listed = snapshot.events[0]
+        for row, event in enumerate(snapshot.events[:LISTED]):
+            for column, text in enumerate(_cells(event, snapshot.rate, snapshot.frequency)):
+                item = QtWidgets.QTableWidgetItem(text)
+                if column:
+                    item.setTextAlignment(QtCore.Qt.AlignRight | QtCore.Qt.AlignVCenter)
+                else:
+                    item.setBackground(QtGui.QColor(colour(event.label)))
+                    item.setForeground(QtGui.QColor("black"))
+                self.table.setItem(row, column, item)

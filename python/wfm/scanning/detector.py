@@ -1,0 +1,62 @@
+"""Which cells of the spectrogram hold a signal, above a noise floor that it follows by itself."""
+
+from collections import deque
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+from ..core.types import Array
+
+FLOOR_TILES = 32  # the floor is the lowest estimate among these
+CELL, STEADY, WIDE = 5.0, 2.8, 2.1  # times the floor: of one cell, of 5 rows and of 15 bins
+IMAGE = 1 / 50  # a cell this far below its mirror is an I/Q image
+# A cell this far below the strongest within so many groups of four bins is that one's skirt.
+SKIRTS = ((3, 1 / 150), (13, 1 / 1500))
+DYNAMIC_RANGE = 3e-5
+
+
+class Detector:
+    def __init__(self) -> None:
+        self._estimates: deque[float] = deque(maxlen=FLOOR_TILES)
+        self.floor = 0.0
+
+    def _follow(self, power: Array) -> None:
+        """The quiet tenth of the band's middle, since a receiver's filter lowers the edges."""
+        blocks = power.reshape(len(power), -1, 16).mean(axis=2)
+        edge = blocks.shape[1] // 8
+        heard = blocks[:, edge:-edge][blocks[:, edge:-edge] > 1e-30]
+        if len(heard):
+            self._estimates.append(1.15 * float(np.partition(heard, len(heard) // 10)[len(heard) // 10]))
+        self.floor = min(self._estimates, default=1e-30)
+
+    def detect(self, power: Array) -> Array:
+        """True where (rows, bins) `power` is a signal's."""
+        self._follow(power)
+        capped = np.minimum(power, np.float32(1.2 * CELL * self.floor))  # or a strong cell would spread
+        busy = power > CELL * self.floor
+        busy |= uniform_filter1d(capped, 5, axis=0) > STEADY * self.floor
+        busy |= uniform_filter1d(capped, 15, axis=1) > WIDE * self.floor
+        if not busy.any():
+            return busy
+        peaks = np.maximum(np.maximum(power[:, ::4], power[:, 1::4]), np.maximum(power[:, 2::4], power[:, 3::4]))
+        least = peaks.max(axis=1, keepdims=True) * np.float32(DYNAMIC_RANGE)
+        for reach, ratio in SKIRTS:
+            least = np.maximum(least, maximum_filter1d(peaks, reach, axis=1) * np.float32(ratio))
+        least = np.maximum(least, maximum_filter1d(peaks, 3, axis=1)[:, ::-1] * np.float32(IMAGE))
+        return busy & (power > np.repeat(least, 4, axis=1))
+
+
+def runs(busy: Array) -> list[tuple[int, int, int]]:
+    """Each stretch of busy bins as (row, low, high). A hole of up to a quarter of the narrower
+    side, such as OFDM's empty carriers or a fade, does not end one."""
+    edges = np.flatnonzero(np.diff(np.pad(busy, ((0, 0), (1, 1))).ravel()))
+    rows, bins = np.divmod(edges, busy.shape[1] + 2)
+    found: list[tuple[int, int, int]] = []
+    for row, low, high in zip(rows[::2].tolist(), bins[::2].tolist(), bins[1::2].tolist(), strict=True):
+        while found and found[-1][0] == row:
+            _, last_low, last_high = found[-1]
+            if low - last_high > 1 + min(high - low, last_high - last_low) // 4:
+                break
+            low = found.pop()[1]
+        found.append((row, low, high))
+    return found

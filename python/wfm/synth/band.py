@@ -1,0 +1,112 @@
+"""A busy band: several emitters at once, with the true box of every burst."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..core.types import Array, Rng, WfmError
+from ..scanning.baseband import occupied_band
+from .channel import propagate
+from .draw import gaussian
+from .dsp import phasor
+from .emitter import Emitter, PacketEmitter, View
+from .scene import draw_emitter
+
+# In-band SNR is counted over at least this share of the rate, which is about one bin of the scanner.
+NARROWEST = 1 / 512
+
+
+@dataclass(frozen=True)
+class Box:
+    label: str
+    start: int
+    stop: int
+    low: float  # cycles a sample
+    high: float
+
+    @property
+    def area(self) -> float:
+        return (self.stop - self.start) * (self.high - self.low)
+
+    def shared(self, other: "Box") -> float:
+        time = min(self.stop, other.stop) - max(self.start, other.start)
+        return max(time, 0) * max(min(self.high, other.high) - max(self.low, other.low), 0)
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        return self.shared(other) / (self.area + other.area - self.shared(other))
+
+
+@dataclass
+class Band:
+    """Emitters over noise of unit power. Unless `crowded`, a burst that would touch another is left out."""
+
+    rng: Rng
+    rate: float
+    count: int
+    crowded: bool = False
+    boxes: list[Box] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._antenna = np.zeros(self.count, np.complex64)
+
+    def place(self, label: str, burst: Array, start: int, snr: float) -> bool:
+        """Add a clean burst that is already at its frequency, and say whether there was room."""
+        burst = burst[: self.count - start]
+        low, high, power = occupied_band(burst)
+        if not power:
+            return False
+        guard, pause = 0.15 * (high - low) + 6 * NARROWEST, int(3e-4 * self.rate) + 8192
+        around = Box(label, start - pause, start + len(burst) + pause, low - guard, high + guard)
+        if not self.crowded and any(around.shared(box) for box in self.boxes):
+            return False
+        gain = np.sqrt(10 ** (snr / 10) * max(high - low, NARROWEST) / power)
+        self._antenna[start : start + len(burst)] += burst * np.float32(gain)
+        self.boxes.append(Box(label, start, start + len(burst), low, high))
+        return True
+
+    def add(
+        self, label: str, snr: float, offset: float | None = None, emitter: Emitter | None = None, gap: float = 0.015
+    ) -> int:
+        """Add an emitter whose bursts are `gap` seconds or more apart, and return how many fitted."""
+        emitter = emitter or self.fitting(label)
+        if isinstance(emitter, PacketEmitter):
+            emitter.peer_chance, emitter.shortest_gap = 0, gap
+        room = max(0.92 * self.rate - emitter.bandwidth, 0) / 2
+        view = View(self.rate, self.count / self.rate, self.rng.uniform(-room, room) if offset is None else offset)
+        signal = emitter.transmit(self.rng, view)
+        samples = propagate(self.rng, emitter, signal, view, self.count)
+        spans = [(int(start * self.rate), min(int(stop * self.rate), self.count)) for start, stop in signal.bursts] or [
+            (0, self.count)
+        ]
+        shortest = min(emitter.telling_time * self.rate, self.count / 2)  # the scene's ends cut some to a stub
+        return sum(
+            self.place(label, samples[start:stop], start, snr)
+            for start, stop in spans
+            if stop - start >= max(shortest, 256)
+        )
+
+    def fitting(self, label: str) -> Emitter:
+        """A device of that label that fits in the band, and shows itself within the scene."""
+        for _ in range(1000):
+            emitter = draw_emitter(self.rng, label)
+            if emitter.bandwidth < 0.92 * self.rate and emitter.telling_time < self.count / self.rate / 2:
+                return emitter
+        raise WfmError(f"no {label} fits in {self.rate:g} S/s: raise the sample rate")
+
+    def received(self) -> Array:
+        """With noise, a DC spike, a spur and an I/Q image, at a receiver's usual level."""
+        samples = self._antenna + gaussian(self.rng, self.count) + gaussian(self.rng, 1) * np.float32(2)
+        samples += phasor(np.arange(self.count) * self.rng.uniform(-0.45, 0.45)) * np.float32(0.15)
+        return (samples + samples.conj() * np.float32(0.015)) * np.float32(2e-3)
+
+
+def matches(truth: Sequence[Box], found: Sequence[Box]) -> list[tuple[int, int]]:
+    """Pairs of indices with one label and an overlap of a half or more. Each box is in one at most."""
+    pairs: dict[int, int] = {}
+    for index, box in enumerate(truth):
+        fitting = (n for n, other in enumerate(found) if other.label == box.label and box.overlap(other) >= 0.5)
+        if (partner := next((n for n in fitting if n not in pairs), None)) is not None:
+            pairs[partner] = index
+    return [(index, partner) for partner, index in pairs.items()]
