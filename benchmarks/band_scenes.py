@@ -13,7 +13,7 @@ from common import UNCERTAIN, energetic, on_all_cores, recordings
 
 from gnuradio import wfm
 from gnuradio.wfm.scanning.baseband import occupied_band
-from gnuradio.wfm.synth.band import Band, Box, matches
+from gnuradio.wfm.synth.band import Band, Box, matches, spans_of
 from gnuradio.wfm.synth.channel import retune
 from gnuradio.wfm.synth.draw import pick
 
@@ -35,11 +35,9 @@ def real_bursts(label: str) -> list[tuple[np.ndarray, float]]:
         if label == "lte" and not path.name.startswith(("f1852", "f796_s19")):  # those hold other carriers too
             bursts.append((samples, rate))
         elif label in ("wifi", "ook", "fsk") and not path.name.startswith(UNCERTAIN):
-            on = np.flatnonzero(energetic(samples, 1024 if label == "fsk" else 256))
-            spans = np.split(
-                on, np.flatnonzero(np.diff(on) > {"ook": 1e-2, "fsk": 1e-3, "wifi": 2e-4}[label] * rate) + 1
-            )
-            bursts += [(samples[span[0] : span[-1]], rate) for span in spans[:3] if len(span) > 2000]
+            pause = {"ook": 1e-2, "fsk": 1e-3, "wifi": 2e-4}[label] * rate
+            spans = spans_of(energetic(samples, 1024 if label == "fsk" else 256), pause)
+            bursts += [(samples[start:stop], rate) for start, stop in spans[:3] if stop - start > 2000]
     return bursts
 
 
@@ -74,7 +72,7 @@ def scene(index: int, snr: float | None, crowded: bool) -> tuple[Band, list[bool
 
 def score(snr: float | None, crowded: bool, index: int) -> Counter[str]:
     band, real = scene(index, snr, crowded)
-    found = [Box(e.label, e.sample_start, e.sample_stop, *e.band) for e in wfm.scan(band.received(), band.rate, load())]
+    found = [Box.of(event) for event in wfm.scan(band.received(), band.rate, load())]
     pairs = dict(matches(band.boxes, found))
     counts = Counter({"reported": len(found), "reported found": len(pairs)})
     for number, box in enumerate(band.boxes):

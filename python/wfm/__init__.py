@@ -6,7 +6,7 @@ Blocks load when first named, so the rest works where GNU Radio is not installed
 from .core.lazy import lazy_names
 
 BLOCKS = (
-    "classifier", "display", "event_log", "gate", "patch_vectorizer", "pdu_classifier", "pi_mlp",
+    "classifier", "display", "event_log", "event_sink", "gate", "patch_vectorizer", "pdu_classifier", "pi_mlp",
     "recognizer", "scanner", "sigmf_annotator", "simulated_radio", "sweep",
 )  # fmt: skip
 _HOMES = {
@@ -19,8 +19,8 @@ _HOMES = {
     "WfmError": "core.types",
     "Scanner": "scanning.scanner",
     "scan": "scanning.scanner",
-    "teach": "teaching",
+    "teach": "teaching.lesson",
     "open_recording": "recordings",
     **{block: f"blocks.{block}" for block in BLOCKS},
 }
-__getattr__, __dir__ = lazy_names(__name__, _HOMES)
+__getattr__ = lazy_names(__name__, _HOMES)

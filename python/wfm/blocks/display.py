@@ -57,7 +57,7 @@ class display(gr.hier_block2):
             blocks.integrate_ff(frames, BINS),
         )
         for block in self._chain[:-1]:
-            block.set_min_output_buffer(512)
+            block.set_min_output_buffer(0, 512)
         self.connect(self, *self._chain, self._collector)
         self.message_port_register_hier_in("events")
         self.msg_connect(self, "events", self._collector, "events")

@@ -30,7 +30,7 @@ MARGIN = 512  # samples that pass before and after a burst, for a decoder to loc
 class _Worker(StreamReader):
     def __init__(self, model: Model, mode: str, **tuning: Any) -> None:
         super().__init__("wfm_gate", np.complex64, **tuning)
-        self.set_min_output_buffer(PIECE)
+        self.set_min_output_buffer(0, PIECE)
         self.wanted: frozenset[str] = frozenset()
         self._engine, self._mode = Engine(model, update_interval=UPDATE), mode
         self._held: deque[Array] = deque()  # from sample `_first` on

@@ -13,7 +13,7 @@ from ..core.types import Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment
 
 if TYPE_CHECKING:
-    from ..teaching import Lesson
+    from ..teaching.lesson import Lesson
 
 MOST_SAMPLES = 1 << 25
 
@@ -61,7 +61,7 @@ class LiveLesson:
         return self.result
 
     def _learn(self) -> "Lesson":
-        from ..teaching import teach
+        from ..teaching.lesson import teach
 
         lesson = teach(self._label, np.concatenate(self._pieces), self._base, self._segment.rate)
         lesson.model.save(self.file)

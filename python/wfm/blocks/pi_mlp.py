@@ -28,7 +28,8 @@ class pi_mlp(gr.sync_block):
         self._item, self._scorer, self.places = item, Scorer(loaded), PlaceReader(self, loaded)
         batch = max(PIECE // loaded.window, 1)
         self.set_max_noutput_items(batch)
-        self.set_min_output_buffer(8 * batch)
+        for port in range(len(outputs)):
+            self.set_min_output_buffer(port, 8 * batch)
 
     def work(self, input_items: list[Array], output_items: list[Array]) -> int:
         for out in output_items:

@@ -39,6 +39,7 @@ class simulated_radio(gr.sync_block):
         self._samples = showcase(scene, rate, seed) if isinstance(scene, str) else scene
         self._position = 0  # on the air, lost samples included
         self._lost = 0
+        self.epoch = 0.0  # when sample 0 was on the air, by time.monotonic
         self._announce = True
         listen(self, "command", self.on_command)
 
@@ -57,7 +58,7 @@ class simulated_radio(gr.sync_block):
         self.set_center_freq(frequency)
 
     def start(self) -> bool:
-        self._epoch, self._announce = time.monotonic() - self._position / self._rate, True
+        self.epoch, self._announce = time.monotonic() - self._position / self._rate, True
         return True
 
     def work(self, input_items: list[Array], output_items: list[Array]) -> int:
@@ -76,7 +77,7 @@ class simulated_radio(gr.sync_block):
         piece = self._samples[self._position % len(self._samples) :][: len(output_items[0])]
         if self._throttle:
             piece = piece[: int(PACKET * self._rate) + 1]
-            time.sleep(max(self._epoch + (self._position + len(piece)) / self._rate - time.monotonic(), 0))
+            time.sleep(max(self.epoch + (self._position + len(piece)) / self._rate - time.monotonic(), 0))
         output_items[0][: len(piece)] = piece
         self._position += len(piece)
         return len(piece)

@@ -15,12 +15,18 @@ from .reporting import complain
 COMMANDS = {
     "classify": "name the signals in recordings",
     "scan": "find and name every signal in the band of recordings",
+    "listen": "name the signals that a radio hears, with no display",
+    "record": "save labelled SigMF from a radio, to teach from",
     "teach": "add a class to a model from a recording, in seconds",
     "info": "print a model's card",
     "synth": "write synthetic recordings, a folder for each label",
     "pretrain": "train an encoder without labels",
     "finetune": "train a model from a pre-trained encoder",
     "evaluate": "measure a model for each class and SNR",
+    "reproduce": "redo the paper's tables and its Figure 4",
+    "bench": "measure this machine's speed, latency and memory",
+    "install-grc": "make the blocks appear in GNU Radio Companion",
+    "doctor": "find what is wrong with an installation",
     "demo": "run a flowgraph over a synthesised scene, and print what it hears beside the truth",
 }
 TRAINING_MODULES = ("torch", "tqdm", "onnxscript", "py3gpp", "h5py")

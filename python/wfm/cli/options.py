@@ -16,6 +16,12 @@ def hertz(text: str) -> float:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def seconds(text: str) -> float:
+    if not 0 < float(text) < 1e9:
+        raise argparse.ArgumentTypeError("it must be a number of seconds above 0")
+    return float(text)
+
+
 def picture(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".jpg", ".pdf", ".svg"):
         raise argparse.ArgumentTypeError("a plot's name must end in .png, .jpg, .pdf or .svg")

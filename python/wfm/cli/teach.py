@@ -5,7 +5,7 @@ import argparse
 from ..core.files import check_writable
 from ..core.model import load
 from ..recordings.opening import naming
-from ..teaching import teach
+from ..teaching.lesson import teach
 from . import options
 from .batch import distinct
 

@@ -50,6 +50,7 @@ class Taught:
     label: str
     prototypes: str  # see `signatures.pack`
     limits: tuple[float, ...]  # the least similarity, for each prototype
+    tempo: tuple[float, ...] = ()  # see `signatures.tempo_of`
 
     def __post_init__(self) -> None:
         checked_label(self.label)

@@ -3,11 +3,12 @@
 import numpy as np
 
 from .card import Card
-from .signatures import unit, unpack
+from .signatures import tempo_of, unit, unpack
 from .types import NOISE, UNKNOWN, Array
 
 POOLED_MOST = 8  # more windows than this are reported to the network as this many
 TAUGHT_SLOPE = 60.0  # how fast a taught class's odds grow with similarity past its limit
+WIDEST_TEMPO, TEMPO_SLOPE, TEMPO_SPREAD = 0.5, 15.0, 0.1  # in the log of a ratio of timings
 
 
 def count_feature(windows: Array) -> Array:
@@ -29,12 +30,13 @@ class Decider:
         self._columns = [self.names.index(name) for name in card.classes]
         self._taught = [
             (
-                self.names.index(taught.label),
                 unpack(taught.prototypes, signature_size).T,
                 np.array(taught.limits, np.float32),
+                np.array(taught.tempo, np.float32),
             )
             for taught in card.taught
         ]
+        self._taught_columns = [self.names.index(taught.label) for taught in card.taught]
         # families[i, j] is 1 where label i is label j or a kind of it.
         self.families = np.eye(len(self.names), dtype=np.float32)
         for child, parent in card.parents.items():
@@ -50,18 +52,26 @@ class Decider:
         result[:, self._columns] = probabilities
         return result
 
-    def with_taught(self, probabilities: Array, signatures: Array) -> Array:
-        """A taught class that is near enough takes over the probability of being a signal."""
+    def with_taught(self, probabilities: Array, signatures: Array, evidence: Array) -> Array:
+        """A taught class that is near enough takes over the probability of being a signal.
+
+        Among several, the one nearest in signature and in tempo does.
+        """
         if not self._taught:
             return probabilities
-        margins = [(unit(signatures) @ prototypes - limits).max(axis=1) for _, prototypes, limits in self._taught]
-        shares = softmax(TAUGHT_SLOPE * np.stack([np.zeros(len(signatures), np.float32), *margins], axis=1))
+        near = np.stack(
+            [(unit(signatures) @ prototypes - limits).max(axis=1) for prototypes, limits, _ in self._taught], axis=1
+        )
+        tempo = np.abs(np.stack([tempo_of(evidence, gauge) for _, _, gauge in self._taught], axis=1))
+        odds = np.minimum(TAUGHT_SLOPE * near, (WIDEST_TEMPO - tempo) * TEMPO_SLOPE)
+        taken = softmax(np.stack([np.zeros(len(odds), np.float32), odds.max(axis=1)], axis=1))[:, 1]
+        shares = softmax(np.minimum(odds, 0) + 0.25 * TAUGHT_SLOPE * near - 0.5 * (tempo / TEMPO_SPREAD) ** 2)
         noise = self.noise_probability(probabilities)
-        result = probabilities * shares[:, :1]
+        result = probabilities * (1 - taken[:, None])
         if self.noise is not None:
             result[:, self.noise] = noise
-        for (column, _, _), share in zip(self._taught, shares.T[1:], strict=True):
-            result[:, column] += share * (1 - noise)
+        for column, share in zip(self._taught_columns, shares.T, strict=True):
+            result[:, column] += share * taken * (1 - noise)
         return result
 
     def noise_probability(self, probabilities: Array) -> Array:

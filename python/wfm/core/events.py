@@ -26,6 +26,7 @@ class Event:
     snr_db: float | None = None  # from a scanner, as is `band`
     band: tuple[float, float] | None = None  # the edges, in cycles a sample
     signature: Array | None = field(default=None, repr=False, compare=False)
+    evidence: Array | None = field(default=None, repr=False, compare=False)
 
     @property
     def sample_stop(self) -> int:

@@ -93,12 +93,12 @@ class Model:
             self.evidence_size: int = self._session.get_outputs()[0].shape[1]
             self._no_groups = np.zeros((0, self.evidence_size + 1), np.float32)
             blank = {name: np.zeros((1, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()}
-            _, logits, signatures = self._run(blank, self._no_groups)
+            evidence, logits, signatures = self._run(blank, self._no_groups)
             self.signature_size: int = signatures.shape[1]
             self.decider = Decider(self.card, self.signature_size)
             fits = (
                 logits.shape[1] == len(self.card.classes)
-                and np.isfinite(self.decider.with_taught(self.decider.trained(logits), signatures)).all()
+                and np.isfinite(self.decider.with_taught(self.decider.trained(logits), signatures, evidence)).all()
             )
         except Exception:  # as in open_session
             fits = False
@@ -126,7 +126,7 @@ class Model:
         pooled = np.empty((len(evidence), self.evidence_size + 1), np.float32)
         pooled[:, :-1], pooled[:, -1] = evidence, count_feature(counts)
         _, logits, signatures = self._run(self._no_windows, pooled)
-        return self.decider.with_taught(self.decider.trained(logits), signatures), signatures
+        return self.decider.with_taught(self.decider.trained(logits), signatures, evidence), signatures
 
     def active(self, probabilities: Array, power: Array) -> Array:
         """Which windows count as evidence of a signal."""

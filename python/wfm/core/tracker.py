@@ -74,17 +74,16 @@ class Tracker:
         rows, offset = np.concatenate(self._rows), self._first_row
         counts = np.array([group.last - group.first + group.carried for group in groups])
         sums = [rows[group.first - group.carried - offset : group.last - offset, :-1].sum(axis=0) for group in groups]
-        probabilities, signatures = self.model.judge(np.array(sums) / counts[:, None], counts)
-        choices, confidences = self.model.decider.decide(probabilities)
+        evidence = np.array(sums) / counts[:, None].astype(np.float32)
+        probabilities, signatures = self.model.judge(evidence, counts)
+        choices, confidences = (column.tolist() for column in self.model.decider.decide(probabilities))
 
         still_open = self._segmenter.open
         self._first_row = still_open.first - still_open.carried if still_open else offset + len(rows)
         self._rows = [rows[self._first_row - offset :].copy()]
 
         events = []
-        for group, choice, confidence, signature in zip(
-            groups, choices.tolist(), confidences.tolist(), signatures, strict=True
-        ):
+        for index, (group, choice) in enumerate(zip(groups, choices, strict=True)):
             if choice != self.model.decider.noise:
                 length = group.stop - group.start
                 power = math.fsum(rows[group.first - offset : group.last - offset, -1].tolist()) / length
@@ -93,12 +92,13 @@ class Tracker:
                         group.start,
                         length,
                         self.model.decider.names[choice],
-                        round(confidence, 4),
+                        round(confidences[index], 4),
                         round(10 * math.log10(power), 2),
                         segment.rate,
                         segment.frequency,
                         segment.time_at(group.start),
-                        signature=signature,
+                        signature=signatures[index],
+                        evidence=evidence[index],
                     )
                 )
         return events

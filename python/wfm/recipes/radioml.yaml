@@ -3,4 +3,4 @@ extends: modulation
 name: radioml
 data: [{kind: radioml-2016}]
 windows: 1
-finetune: {epochs: 60, batch: 128}
+finetune: {epochs: 300, batch: 128}

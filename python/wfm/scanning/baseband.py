@@ -8,7 +8,6 @@ import scipy.fft
 from ..core.types import Array
 from .spectra import ROW_FRAMES, Spectra
 
-OCCUPIED = 0.95  # the share of a signal's power between its reported edges
 _NOISE = np.random.default_rng(0).standard_normal(2 * 65521, np.float32).view(np.complex64) * np.float32(0.5**0.5)
 
 
@@ -18,6 +17,21 @@ class Baseband:
     start: int  # in the stream's samples
     ratio: float  # of its rate to the stream's
     centre: float  # cycles a sample of the stream
+
+
+def _noise(shape: tuple[int, int], level: np.float32) -> Array:
+    return np.resize(_NOISE[: shape[0] * shape[1] + 1], shape) * level
+
+
+def shadowed(spectra: Spectra, rows: range, own: range) -> Array:
+    """The rows in which a far wider signal lies over `own`, with nothing there standing out of it."""
+    covered = spectra.cut("cover", rows, own).max(axis=1) > 3 * len(own)
+    if not covered.any():
+        return covered
+    power = spectra.cut("power", rows, range(own.start - 6, own.stop + 6))
+    return covered & (
+        power[:, 6:-6].max(axis=1) < 6 * np.maximum(power[:, :5].mean(axis=1), power[:, -5:].mean(axis=1))
+    )
 
 
 def extract(spectra: Spectra, rows: range, own: range, floor: float, clear_own: bool = False) -> Baseband:
@@ -30,30 +44,48 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float, clear_own: 
     bins = range(middle - size // 2, middle + size // 2)
     frames, busy = spectra.cut("spectra", rows, bins), spectra.cut("busy", rows, bins)
     inside = slice(max(own.start - bins.start, 0), own.stop - bins.start)
+    level = np.float32((floor * 4 / 3) ** 0.5)  # frames of independent noise add up with less power
     if not clear_own:
-        busy[:, max(inside.start - 2, 0) : inside.stop + 2] = False
+        hidden = np.repeat(shadowed(spectra, rows, own), ROW_FRAMES)
+        frames[hidden] = _noise((int(hidden.sum()), size), level)
+        busy[hidden[::ROW_FRAMES]] = busy[:, max(inside.start - 2, 0) : inside.stop + 2] = False
     foreign = np.convolve(busy.any(axis=0), np.ones(5), "same") > 0
     foreign[inside] &= clear_own
     if foreign.any():
-        frames[:, foreign] = np.resize(_NOISE, (len(frames), foreign.sum())) * np.float32((floor * 4 / 3) ** 0.5)
+        frames[:, foreign] = _noise((len(frames), int(foreign.sum())), level)
     start, ratio = rows.start * ROW_FRAMES * spectra.hop, size / spectra.bins
     samples = spectra.to_samples(frames, middle)[: int((spectra.samples - start) * ratio)]
     return Baseband(samples, start, ratio, middle / spectra.bins - 0.5)
 
 
 def occupied_band(samples: Array, noise: float = 0, low: float = -0.5, high: float = 0.5) -> tuple[float, float, float]:
-    """The edges (cycles a sample, within `low` and `high`) and power of a signal over noise of that power."""
-    size = int(np.clip(2 ** int(np.log2(max(len(samples), 8) / 8)), 32, 1024))
-    padded = np.pad(samples, (size // 2, size - len(samples) % (size // 2)))
-    frames = np.lib.stride_tricks.sliding_window_view(padded, size)[:: size // 2]
-    step = len(frames) // 512 + 1
-    spectra = scipy.fft.fft(frames[::step] * np.sin(np.pi / size * np.arange(size, dtype=np.float32)), overwrite_x=True)
-    density = scipy.fft.fftshift(np.sum(spectra.real**2 + spectra.imag**2, axis=0, dtype=float)) * step / len(samples)
+    """The edges (cycles a sample, within `low` and `high`) and power of a signal over noise of that power.
+
+    The band holds nine tenths of the power, and is then widened by a ninth: a flat spectrum's edges.
+    """
+    finest = 2 * scipy.fft.next_fast_len(max(len(samples) // 32, 16), real=True)
+    lower, upper, power = _edges(samples, min(finest, 256), noise, low, high)
+    if finest > 256 and upper - lower < 12 / 256:
+        lower, upper, power = _edges(samples, min(finest, 1 << 16), noise, low, high)
+    spare = (upper - lower) / 18
+    return max(lower - spare, -0.5), min(upper + spare, 0.5), power
+
+
+def _edges(samples: Array, size: int, noise: float, low: float, high: float) -> tuple[float, float, float]:
+    padded = np.zeros((len(samples) // (size // 2) + 3, size // 2), np.complex64)
+    padded.reshape(-1)[size // 2 :][: len(samples)] = samples
+    step = len(padded) // 256 + 1
+    frames = np.concatenate([padded[:-1:step], padded[1::step]], axis=1)
+    frames *= np.sin(np.pi / size * np.arange(size, dtype=np.float32)) * (
+        1 - 2 * (np.arange(size, dtype=np.float32) % 2)
+    )
+    spectra = scipy.fft.fft(frames, overwrite_x=True)
+    density = np.sum(spectra.real**2 + spectra.imag**2, axis=0, dtype=float) * step / len(samples)
     edges = (np.arange(size + 1) - 0.5) / size - 0.5
     # Bins within the noise's own scatter would only widen the band.
-    heard = (density > noise * (1.15 + 2.5 * (step / len(frames)) ** 0.5)) & (edges[1:] > low) & (edges[:-1] < high)
-    power = np.r_[0, np.cumsum((density - noise) * heard)] / size
-    if power[-1] <= 0:
+    heard = (density > noise * (1.15 + 3 / len(frames) ** 0.5)) & (edges[1:] > low) & (edges[:-1] < high)
+    power = np.concatenate([[0], np.cumsum((density - noise) * heard)]) / size
+    if not power[-1] > 0:
         return low, high, 0.0
-    lower, upper = np.interp(np.array([1 - OCCUPIED, 1 + OCCUPIED]) / 2 * power[-1], power, edges)
-    return max(float(lower), -0.5), float(upper), float(power[-1])
+    lower, upper = np.interp([0.05 * power[-1], 0.95 * power[-1]], power, edges)
+    return float(lower), float(upper), float(power[-1])

@@ -40,7 +40,9 @@ class Joiner:
         if gap > self._hold(large) or _shared_band(large, small) < 0.5:
             return False
         if large.label != small.label:
-            return small.label == UNKNOWN and -gap >= 0.8 * small.sample_count
+            # What is no stronger than the signal around it cannot have been heard on its own.
+            drowned = (small.snr_db or 0) < (large.snr_db or 0) + 3 and small.sample_count < large.sample_count / 4
+            return (small.label == UNKNOWN or drowned) and -gap >= 0.6 * small.sample_count
         return (
             -gap >= 0.5 * min(small.sample_count, large.sample_count) or large.sample_count < self._update(large) * 0.9
         )

@@ -1,6 +1,5 @@
 """A band's samples in, an event for each signal out."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,9 +11,11 @@ from ..core.events import Event
 from ..core.model import SHORTEST, ModelLike, load
 from ..core.types import NOISE, UNKNOWN, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
-from .baseband import Baseband, extract, occupied_band
-from .detector import Detector, runs
+from .baseband import Baseband, extract
+from .detector import Detector, Run, cover, runs
 from .joiner import Joiner
+from .kinship import neighbours_in, two_tones
+from .naming import Namer
 from .spectra import Spectra, Tile
 from .tracks import Track, Tracks
 
@@ -50,6 +51,8 @@ class Scanner:
         self._longest = max(int(min(LONGEST_SAMPLES, LONGEST_SECONDS * rate)) // self._spectra.row, 16)
         self._shift = WIDEST_SHIFT / rate * self._spectra.bins
         self._trusted_floor, self._trusted_for = 0.0, 0
+        self._cover_ahead: Array = np.zeros(self._spectra.bins, np.int16)
+        self._waiting: list[Run] = []
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
         events = []
@@ -67,6 +70,8 @@ class Scanner:
     def restart(self, segment: Segment) -> list[Event]:
         for tile in self._spectra.finish():
             self._follow(tile)
+        for run in self._waiting:
+            self._tracks.add(*run)
         self._close(ended=True)
         events = self._joiner.release(lambda *_: False)
         self._begin(segment)
@@ -76,8 +81,26 @@ class Scanner:
         tile.busy = self._detector.detect(tile.power)
         if self._floor_is_a_signal(tile):
             tile.busy[:] = True
-        for row, low, high in runs(tile.busy):
-            self._tracks.add(tile.first_row + row, low, high)
+        found, before = runs(tile.busy), self._spectra.tiles[-2].cover[-1] if len(self._spectra.tiles) > 1 else None
+        widths = cover(found, tile.busy.shape, self._tracks.narrow)
+        np.maximum(widths[1], self._cover_ahead, out=widths[1])
+        tile.cover, self._cover_ahead = widths[1:-1], widths[-1]
+        if before is not None:
+            np.maximum(before, widths[0], out=before)
+        # The last row waits for the next tile, which may show it to be a wide signal's edge.
+        due = [
+            run
+            for run in self._waiting
+            if before is not None and before[(run[1] + run[2]) // 2] <= 3 * (run[2] - run[1])
+        ]
+        due += [
+            (tile.first_row + row, low, high)
+            for row, low, high in found
+            if tile.cover[row, (low + high) // 2] <= 3 * (high - low)
+        ]
+        self._waiting = [run for run in due if run[0] == self._spectra.rows - 1]
+        for run in due[: len(due) - len(self._waiting)]:
+            self._tracks.add(*run)
 
     def _floor_is_a_signal(self, tile: Tile) -> bool:
         """A signal that fills the band passes for the floor, so now and then the model hears the floor alone."""
@@ -94,79 +117,33 @@ class Scanner:
         return True
 
     def _close(self, ended: bool) -> None:
-        tracks, now = self._tracks, self._spectra.rows
+        tracks, now = self._tracks, self._spectra.rows - 1
         for track in sorted(tracks.open, key=lambda track: -track.width):
             over = ended or now - track.stop > tracks.pause(track)
             if track not in tracks.open or not (over or now - track.start >= self._longest):
                 continue
             tracks.remove(track)
-            for other in [other for other in tracks.open if self._two_tones(track, other)]:
+            for other in [other for other in tracks.open if two_tones(self._spectra, track, other, self._shift)]:
                 tracks.remove(other)
                 track.absorb(other)
-            if track.stop > track.start:
-                self._classify(track)
-            if not ended and now - track.stop <= tracks.pause(track):
-                tracks.begin(Track(track.stop, track.stop, track.low, track.high, continues=True))
-
-    def _two_tones(self, first: Track, second: Track) -> bool:
-        """FSK's tones take turns: one is loud when the other is quiet."""
-        rows = range(max(first.start, second.start), min(first.stop, second.stop))
-        span = max(first.high, second.high) - min(first.low, second.low)
-        if span > self._shift or len(rows) < max(0.6 * min(first.stop - first.start, second.stop - second.start), 1):
-            return False
-        powers = [
-            np.sum(np.abs(self._spectra.cut("spectra", rows, range(t.low, t.high))) ** 2, axis=1, dtype=float)
-            for t in (first, second)
-        ]
-        a, b = (power - power.mean() for power in powers)
-        return bool(a @ b < -0.25 * math.sqrt((a @ a) * (b @ b)))
+            for part in neighbours_in(self._spectra, track, self._shift):
+                if part.stop - part.start > 2 * part.on_wider:
+                    self._classify(part)
+                if not ended and now - part.stop <= tracks.pause(part):
+                    tracks.begin(Track(part.stop, part.stop, part.low, part.high, continues=True))
 
     def _classify(self, track: Track) -> None:
-        """The engine hears the box with a margin, and finds the bursts in it."""
-        spectra, segment, floor = self._spectra, self._segment, self._detector.floor
-        margin = self._longest // 2 if track.continues else 1 + (track.stop - track.start) // 16
-        rows = range(max(track.start - margin, spectra.tiles[0].first_row), min(track.stop + 1, spectra.rows))
-        baseband = extract(spectra, rows, range(track.low, track.high), floor)
-        self._engine.restart(Segment(0, segment.rate and segment.rate * baseband.ratio))
-        first = (track.start - (not track.continues)) * spectra.row
-        last = min(track.stop * spectra.row + spectra.row // 2 * (track.stop < spectra.rows), spectra.samples)
-        low, high = (
-            ((edge - 0.5) / spectra.bins - 0.5 - baseband.centre) / baseband.ratio
-            for edge in (track.low - 1, track.high + 1)
-        )
-        for heard in self._engine.feed(baseband.samples) + self._engine.flush():
-            start = max(baseband.start + round(heard.sample_start / baseband.ratio), first)
-            stop = baseband.start + round(heard.sample_stop / baseband.ratio)
-            stop = last if stop >= last - spectra.hop else stop
-            samples = baseband.samples[
-                int((start - baseband.start) * baseband.ratio) : int((stop - baseband.start) * baseband.ratio)
-            ]
-            if stop <= start or len(samples) < 8:
-                continue
-            lower, upper, power = occupied_band(samples, floor * baseband.ratio, low, high)
-            if not power:
-                continue
-            event = Event(
-                segment.first_sample + start,
-                stop - start,
-                heard.label,
-                heard.confidence,
-                round(10 * math.log10(power), 2),
-                segment.rate,
-                segment.frequency,
-                segment.time_at(segment.first_sample + start),
-                snr_db=round(10 * math.log10(power / (floor * baseband.ratio * (upper - lower))), 1),
-                band=(baseband.centre + lower * baseband.ratio, baseband.centre + upper * baseband.ratio),
-            )
+        namer = Namer(self._engine, self._spectra, self._segment, self._detector.floor)
+        for event, burst in namer.events(track, self._longest // 2):
             self._joiner.add(event)
             if self._on_burst:
-                self._on_burst(event, replace(baseband, samples=samples, start=event.sample_start))
+                self._on_burst(event, burst)
 
     def _could_grow(self, event: Event, last_chance: float) -> bool:
         assert event.band is not None
         row = (last_chance - self._segment.first_sample) / self._spectra.row
         low, high = ((edge + 0.5) * self._spectra.bins for edge in event.band)
-        return row >= self._spectra.rows or any(
+        return row >= self._spectra.rows - 2 or any(
             t.start <= row + 1 and t.low <= high + 1 and t.high >= low for t in self._tracks.open
         )
 

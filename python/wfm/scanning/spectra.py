@@ -6,7 +6,7 @@ centred on sample f x hop. A row is ROW_FRAMES frames, and a tile is a fixed num
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import scipy.fft
@@ -22,7 +22,8 @@ class Tile:
     first_row: int
     spectra: Array  # (frames, bins), lowest frequency first
     power: Array  # (rows, bins); white noise of unit power gives 1
-    busy: Array | None = None  # (rows, bins), once the detector has seen it
+    busy: Array = field(init=False)  # which cells hold a signal
+    cover: Array = field(init=False)  # for each cell, the width of any wide signal on or beside it
 
 
 class Spectra:
@@ -49,7 +50,11 @@ class Spectra:
 
     def finish(self) -> Iterator[Tile]:
         if self._held > self.hop:
-            yield self._transform(min(-(-self._held // self.row), self.tile_rows))
+            rows = max(round((self._held - self.hop) / self.row), 1)
+            share = min((self._held - self.hop) / self.row - (rows - 1), 1)
+            tile = self._transform(rows)
+            tile.power[-1] /= np.float32(share)
+            yield tile
 
     def _transform(self, rows: int) -> Tile:
         stream = self._buffer[: self._held]
@@ -58,7 +63,14 @@ class Spectra:
                 stream[~(np.abs(stream) < 1e15)] = 0
         tail, fresh = stream[-self.hop :].copy(), stream[0 if self.rows else self.hop :]
         fresh -= np.median(fresh[: len(fresh) // 16 * 16].reshape(16, -1).mean(axis=1)) if len(fresh) >= 16 else 0
-        self._buffer[self._held :] = 0
+        if self._held < len(self._buffer):  # the end, which would splatter if it were abrupt
+            fade = min(self.hop, len(fresh) // 4)
+            stream[len(stream) - fade :] *= np.cos(np.linspace(0, np.pi / 2, fade, dtype=np.float32)) ** 2
+            self._buffer[self._held :] = 0
+        if not self.rows:
+            fresh[: self.hop // 4] *= (
+                np.sin(np.linspace(0, np.pi / 2, self.hop // 4, dtype=np.float32))[: len(fresh)] ** 2
+            )
         halves = self._buffer[: rows * self.row + self.hop].view(np.float32).reshape(-1, self.bins)
         frames = np.empty((len(halves) - 1, 2, self.bins), np.float32)
         np.multiply(halves[:-1], self._taper[0], out=frames[:, 0])

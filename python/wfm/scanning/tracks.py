@@ -14,6 +14,7 @@ class Track:
     low: int  # bins
     high: int
     continues: bool = False  # it was cut from a longer one, at `start`
+    on_wider: bool = False  # it began on a far wider one, whose ragged edge it may be
 
     @property
     def width(self) -> int:
@@ -37,7 +38,7 @@ class Tracks:
 
     def add(self, row: int, low: int, high: int) -> None:
         """A run joins what it overlaps, unless one is far wider: a narrow signal under a wide one."""
-        width, joined = high - low, None
+        width, joined, on_wider = high - low, None, False
         for track in tuple(self._live):
             if track.low > high or track.high < low:
                 continue
@@ -46,6 +47,7 @@ class Tracks:
                 continue
             wider, narrower = max(width, track.width), min(width, track.width)
             if wider > self.narrow and wider > 3 * narrower:
+                on_wider |= width == narrower
                 continue
             if joined is None:
                 joined = track
@@ -54,7 +56,7 @@ class Tracks:
                 joined.absorb(track)
                 self.remove(track)
         if joined is None:
-            self.begin(Track(row, row + 1, low, high))
+            self.begin(Track(row, row + 1, low, high, on_wider=on_wider))
 
     def begin(self, track: Track) -> None:
         self.open.append(track)

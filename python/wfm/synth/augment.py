@@ -4,7 +4,8 @@ import numpy as np
 
 from ..core.types import Array, Rng
 from .channel import multipath, retune, to_spectrum
-from .draw import chance, decibels, log_uniform, pick
+from .draw import chance, decibels, gaussian, log_uniform, pick
+from .dsp import phasor
 from .receiver import receive
 from .scene import peak_power
 
@@ -14,6 +15,33 @@ def _occupied(samples: Array) -> tuple[float, float]:
     power = np.cumsum(np.abs(to_spectrum(samples[: 1 << 16])) ** 2, dtype=float)
     low, high = np.searchsorted(power, [0.05 * power[-1], 0.95 * power[-1]]) / len(power) - 0.5
     return float(low), float(high)
+
+
+def busier(rng: Rng, samples: Array) -> Array:
+    """With more traffic, if the signal is sparse: its bursts again at other times and levels."""
+    samples = samples - samples.mean()
+    power = np.mean(np.abs(samples[: len(samples) // 64 * 64].reshape(-1, 64)) ** 2, axis=1)
+    loud = np.flatnonzero(np.repeat(power > 3 * np.median(power), 64)) if len(power) else np.zeros(0, int)
+    if not 0 < len(loud) < 0.15 * len(samples):
+        return samples
+    bursts = samples[loud]
+    for _ in range(min(int(log_uniform(rng, 0.1, 0.8) * len(samples) / len(loud)), 40)):
+        samples[(loud + rng.integers(len(samples))) % len(samples)] += bursts * gaussian(rng, 1) * decibels(rng, -10, 0)
+    return samples
+
+
+def retimed(rng: Rng, samples: Array, slower: float) -> Array:
+    """The signal with other timing: resampled, or with its frequencies kept where they were."""
+    samples, count = samples - samples.mean(), int(len(samples) * slower)
+    steps = samples[1:] * samples[:-1].conj()
+    if chance(rng, 0.5):
+        return retune(samples, 1, slower, -float(np.angle(steps.sum())) / (2 * np.pi), count)
+    turns, n, at = (
+        np.r_[0, np.cumsum(np.angle(steps), dtype=float)] / (2 * np.pi),
+        np.arange(len(samples)),
+        np.arange(count) / slower,
+    )
+    return phasor(slower * np.interp(at, n, turns)) * np.interp(at, n, np.abs(samples)).astype(np.float32)
 
 
 def reheard(rng: Rng, samples: Array, rate: float | None, new_rate: float | None = None) -> Array:

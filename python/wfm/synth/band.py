@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..core.events import Event
 from ..core.types import Array, Rng, WfmError
 from ..scanning.baseband import occupied_band
 from .channel import propagate
@@ -15,6 +16,18 @@ from .scene import draw_emitter
 
 # In-band SNR is counted over at least this share of the rate, which is about one bin of the scanner.
 NARROWEST = 1 / 512
+CELL_PAUSE = 5e-3  # seconds of silence that split an idle cell's signal
+
+
+def spans_of(on: Array, pause: float) -> list[tuple[int, int]]:
+    """The stretches where `on` is true, across pauses of up to `pause` samples."""
+    index = np.flatnonzero(on)
+    breaks = np.flatnonzero(np.diff(index) > pause)
+    return (
+        list(zip(index[np.r_[0, breaks + 1]].tolist(), (index[np.r_[breaks, -1]] + 1).tolist(), strict=True))
+        if len(index)
+        else []
+    )
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,10 @@ class Box:
     stop: int
     low: float  # cycles a sample
     high: float
+
+    @classmethod
+    def of(cls, event: Event) -> "Box":
+        return cls(event.label, event.sample_start, event.sample_stop, *(event.band or (-0.5, 0.5)))
 
     @property
     def area(self) -> float:
@@ -77,9 +94,8 @@ class Band:
         view = View(self.rate, self.count / self.rate, self.rng.uniform(-room, room) if offset is None else offset)
         signal = emitter.transmit(self.rng, view)
         samples = propagate(self.rng, emitter, signal, view, self.count)
-        spans = [(int(start * self.rate), min(int(stop * self.rate), self.count)) for start, stop in signal.bursts] or [
-            (0, self.count)
-        ]
+        spans = [(int(start * self.rate), min(int(stop * self.rate), self.count)) for start, stop in signal.bursts]
+        spans = spans or spans_of(np.abs(samples) > 0.1, CELL_PAUSE * self.rate)
         shortest = min(emitter.telling_time * self.rate, self.count / 2)  # the scene's ends cut some to a stub
         return sum(
             self.place(label, samples[start:stop], start, snr)

@@ -1,5 +1,7 @@
 """Ready-made scenes for trying the blocks without a radio."""
 
+from itertools import chain, repeat
+
 import numpy as np
 
 from ..core.types import Array, WfmError
@@ -8,18 +10,33 @@ from .emitter import Emitter, PacketEmitter, View
 from .modulations import MODULATIONS, modulated
 
 SECONDS = 0.5
-WIDE, NARROW = ("zigbee", "ble", "ble", "lora", "fsk", "wifi"), ("lora", "fsk", "ook", "wisun", "halow")
+# Each emitter's label, and its centre as a share of the rate.
+WIDE = (("lora", 0.44), ("wifi", -0.03), ("zigbee", -0.3), ("ble", -0.12), ("ble", 0.1), ("zigbee", 0.25))
+NARROW = (("lora", -0.33), ("lora", 0.37), ("ook", -0.19), ("fsk", -0.08), ("wisun", 0.1), ("fsk", 0.24))
+USUAL_BANDWIDTHS = {
+    "lora": (125e3, 500e3),
+    "fsk": (30e3, 150e3),
+    "ook": (4e3, 30e3),
+    "wisun": (0, 130e3),
+    "ble": (1e6, 1.5e6),
+}
 SCENES = ("band", "bursts", "modulations", "wifi", "ble", "zigbee", "lora", "wisun", "halow", "ook", "fsk", "lte")
 
 
-def _bursty(band: Band, label: str) -> Emitter:
-    """A device whose bursts leave room for others."""
-    for _ in range(200):
+def _usual(band: Band, label: str) -> Emitter:
+    """A device of a common kind, whose bursts leave room for others."""
+    for _ in range(300):
         emitter = band.fitting(label)
         if not isinstance(emitter, PacketEmitter):
             break
         rate = emitter.working_rate(View(band.rate, 1))
-        if emitter.packet(band.rng, rate).count / rate < band.count / band.rate / 3:
+        seconds = emitter.packet(band.rng, rate).count / rate
+        low, high = USUAL_BANDWIDTHS.get(label, (0, np.inf))
+        if (
+            low <= emitter.bandwidth <= high
+            and getattr(emitter, "chips", 128) >= 128
+            and 1 / 200 < seconds * band.rate / band.count < (0.9 if label == "lora" else 0.4)
+        ):
             break
     return emitter
 
@@ -27,13 +44,12 @@ def _bursty(band: Band, label: str) -> Emitter:
 def busy_band(rate: float, seconds: float, seed: int = 0) -> Band:
     """Several emitters side by side: those of 2.4 GHz from 20 MS/s on, else those of 868 MHz."""
     band = Band(np.random.default_rng(seed), rate, int(rate * seconds))
-    labels = WIDE if rate >= 20e6 else NARROW
-    offsets = np.linspace(-0.36, 0.36, len(labels) - (labels is WIDE)) * rate
-    for label, offset in zip(labels, [*offsets, 0], strict=False):
-        emitter = _bursty(band, label)
-        room = max(0.92 * rate - emitter.bandwidth, 0) / 2
-        gap = {"wifi": 0.002, "ble": 0.003, "zigbee": 0.004}.get(label, 0.015) * max(1, seconds / 0.2)
-        band.add(label, band.rng.uniform(18, 28), float(np.clip(offset, -room, room)), emitter, gap)
+    for label, place in WIDE if rate >= 20e6 else NARROW:
+        emitter = _usual(band, label)
+        gap = max(seconds / 12, 0.015 if label == "ook" else 0)
+        for _ in range(4 if label in ("ble", "zigbee") else 8):
+            if band.add(label, band.rng.uniform(18, 28), place * rate, emitter, gap) > (label != "lora"):
+                break
     return band
 
 
@@ -43,7 +59,7 @@ def bursts(labels: tuple[str, ...], rate: float, seconds: float, seed: int = 0) 
     for index, label in enumerate(labels):
         band = Band(np.random.default_rng([seed, index]), rate, int(rate * seconds / len(labels)))
         for _ in range(20):
-            if band.add(label, 32, 0.03 * rate, _bursty(band, label)):
+            if band.add(label, 32, 0.03 * rate, _usual(band, label)):
                 break
         parts.append(band.received())
     return np.concatenate(parts)
@@ -63,3 +79,12 @@ def showcase(scene: str, rate: float, seed: int = 0) -> Array:
         ) * np.float32(0.02)
     mixed = ("wifi", "ble", "zigbee") if rate >= 20e6 else ("lora", "fsk", "ook")
     return bursts(mixed if scene == "bursts" else (scene,), rate, seconds, seed)
+
+
+def tenth_occupied(rate: float, seconds: float = 0.1, seed: int = 0) -> Band:
+    """A band of 20 MS/s or more, with a tenth of its time and frequency in use: mostly by Wi-Fi, as at 2.4 GHz."""
+    band = Band(np.random.default_rng(seed), rate, int(rate * seconds))
+    labels = chain(("ble", "ble", "zigbee", "zigbee", "ble"), repeat("wifi", 200))
+    while sum(box.area for box in band.boxes) < 0.1 * band.count and (label := next(labels, None)):
+        band.add(label, band.rng.uniform(15, 25), gap=0.002 if label == "wifi" else 0.008)
+    return band

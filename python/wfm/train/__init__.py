@@ -2,6 +2,6 @@
 
 from ..core.lazy import lazy_names
 
-__getattr__, __dir__ = lazy_names(
+__getattr__ = lazy_names(
     __name__, {"load_recipe": "recipe", "pretrain": "runs", "finetune": "runs", "evaluate": "preparation"}
 )

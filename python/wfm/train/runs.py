@@ -25,7 +25,7 @@ from .preparation import WORK, PathLike, RecipeLike, data_digest, prepare
 from .recipe import Recipe, load_recipe
 from .supervised import SupervisedLoss
 
-LANDMARK_BYTES = 7200  # for each class
+LANDMARK_BYTES = 20_000  # for each class
 
 
 def _examples(recipe: Recipe, work: PathLike, team: Team, labelled: bool) -> Examples:
@@ -100,7 +100,7 @@ def _landmarks(model: Model, examples: Examples) -> dict[str, str]:
     labels, most, found = examples.column("label"), LANDMARK_BYTES // model.signature_size, {}
     for index, name in enumerate(examples.classes):
         members = np.random.default_rng(index).permutation(np.flatnonzero(labels == index))[: 2 * most]
-        if len(members) and name not in (NOISE, UNKNOWN):
+        if len(members) and name != NOISE:
             evaluation = judge(model, examples.subset(members))
             if evaluation.right.any():
                 found[name] = pack(evaluation.signatures[evaluation.right][:most])

@@ -1,0 +1,72 @@
+id: wfm_patch_vectorizer
+label: WFM Patch Vectorizer
+category: '[WFM]'
+flags: [python]
+
+parameters:
+- id: model
+  label: Model
+  dtype: enum
+  options: [technology, short-range, long-range, modulation, paper, file]
+  option_labels: [Technology, Short-range, Long-range, Modulation, Paper, From a file]
+- id: model_file
+  label: Model File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if model == 'file' else 'all' }
+- id: window
+  label: Window (samples)
+  dtype: int
+  default: '4096'
+  hide: ${ 'part' if model == 'file' else 'all' }
+- id: samp_rate
+  label: Sample Rate (Hz)
+  dtype: real
+  default: samp_rate
+- id: center_freq
+  label: Center Frequency (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if center_freq else 'part' }
+- id: settling
+  label: Settling Time (s)
+  dtype: real
+  default: '0.002'
+  category: Advanced
+  hide: part
+
+inputs:
+- domain: stream
+  dtype: complex
+
+outputs:
+- domain: stream
+  dtype: complex
+  vlen: ${ window if model == 'file' else 128 if model == 'modulation' else 4096 }
+
+asserts:
+- ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
+- ${ samp_rate == 0 or 1 <= samp_rate <= 1e12 }
+- ${ settling >= 0 }
+
+templates:
+  imports: from gnuradio import wfm
+  make: |-
+    wfm.patch_vectorizer(
+        ${ model_file if model == 'file' else repr(str(model)) },
+        samp_rate=${samp_rate},
+        center_freq=${center_freq},
+        settling=${settling},
+    )
+  callbacks:
+  - set_samp_rate(${samp_rate})
+  - set_center_freq(${center_freq})
+
+documentation: |
+  Cuts the stream into the model's windows, for WFM PI-MLP. All three blocks must be set to the
+  same model. For a model file, `wfm info` prints the window.
+
+  Sample Rate: 0 if it is unknown. Center Frequency: 0 if it is unknown. The rx_rate, rx_freq and
+  rx_time tags of a USRP override both. Settling Time: how much is skipped after a retune.
+
+file_format: 1

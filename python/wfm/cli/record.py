@@ -1,0 +1,84 @@
+"""wfm record"""
+
+import argparse
+import errno
+import shutil
+import sys
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from gnuradio import gr
+
+from ..blocks.stream_reader import ReadingBlock, StreamReader
+from ..core.card import checked_label
+from ..core.engine import Engine
+from ..core.types import NOISE, Array, WfmError
+from ..core.windows import Segment
+from ..recordings import open_recording
+from ..recordings.annotations import new_metadata, write_metadata
+from ..recordings.playback import events_of
+from ..recordings.writing import new_pair
+from . import options, radio
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    radio.add_radio(parser)
+    parser.add_argument("--label", required=True, metavar="NAME", help="what is on the air")
+    parser.add_argument("--seconds", type=options.seconds, default=2.0, help="default: %(default)s")
+    parser.add_argument("-o", "--output", metavar="NAME", help="without an ending (default: LABEL/ and the time)")
+
+
+class _Writer(StreamReader):
+    """Writes the samples, and notes where the radio lost some."""
+
+    def __init__(self, file: BinaryIO, rate: float, frequency: float) -> None:
+        super().__init__("wfm_record", np.uint8, rate, frequency, settling=0)
+        self._file, self.starts = file, {0: frequency}
+        self.error: OSError | None = None
+
+    def samples(self, samples: Array, out: Array) -> int:
+        try:
+            if self._file.write(samples.data) < samples.nbytes:
+                raise OSError(errno.ENOSPC, "the disk is full")
+        except OSError as error:
+            self._file.truncate(self._file.tell() // 8 * 8)
+            self.error = error
+            return -1
+        return 0
+
+    def boundary(self, segment: Segment | None, out: Array) -> int:
+        if segment:
+            self.starts[segment.first_sample] = segment.frequency or 0
+        return 0
+
+
+def run(arguments: argparse.Namespace) -> None:
+    label, began = checked_label(arguments.label), datetime.now(timezone.utc)
+    folder = "".join(letter if letter.isalnum() or letter in "-_ " else "_" for letter in label)
+    data, meta = new_pair(arguments.output or Path(folder) / began.strftime("%Y%m%d-%H%M%S"))
+    if (size := 8 * arguments.seconds * arguments.rate) > shutil.disk_usage(data.parent).free:
+        raise WfmError(f"the recording would take {size / 1e9:,.1f} GB, which {data.parent} has no room for")
+    source, rate = radio.open_radio(arguments)
+    metadata = new_metadata("cf32_le", rate, arguments.freq)
+    with data.open("xb", buffering=0) as file:
+        write_metadata(meta, metadata)  # first, so that even a crash leaves a readable recording
+        writer = _Writer(file, rate, arguments.freq)
+        radio.run_for(
+            source, ReadingBlock("record", writer, has_output=False), gr.top_block(), arguments.seconds * rate
+        )
+    if writer.error:
+        raise WfmError(f"{data}: {writer.error.strerror}; what came before is kept")
+    metadata["captures"] = [
+        {"core:sample_start": start, "core:frequency": hertz} for start, hertz in writer.starts.items()
+    ]
+    metadata["captures"][0]["core:datetime"] = began.strftime("%Y-%m-%dT%H:%M:%SZ")
+    write_metadata(meta, metadata)
+    events = [] if label == NOISE else list(events_of(open_recording(meta), Engine()))
+    metadata["annotations"] = [
+        {"core:sample_start": e.sample_start, "core:sample_count": e.sample_count, "core:label": label} for e in events
+    ]
+    write_metadata(meta, metadata)
+    print(f"Saved {meta}, with {len(events)} bursts labelled {label!r}")
+    print(f"overflows: {writer.overflows}", file=sys.stderr)
