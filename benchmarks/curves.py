@@ -1,0 +1,59 @@
+"""Accuracy against SNR, carrier offset and sample rate for each class, on synthetic captures.
+
+Usage: curves.py OUT.png. A capture is right if its own label holds most of its event time.
+"""
+
+import sys
+
+import numpy as np
+from common import event_time, on_all_cores
+from matplotlib.figure import Figure
+
+from gnuradio import wfm
+from gnuradio.wfm.synth.scene import capture, draw_emitter, draw_rate
+
+MODEL, CAPTURES = wfm.load(), 40
+AXES = {
+    "SNR in the receiver's band (dB)": [-10, -5, 0, 5, 10, 20, 35],
+    "carrier offset (share of the rate)": [0, 0.01, 0.1, 0.25, 0.4],
+    "sample rate (S/s)": [48e3, 250e3, 1e6, 2.4e6, 8e6, 20e6, 61.44e6],
+}
+
+
+def accuracy(case: tuple[str, int, float]) -> float:
+    label, axis, value = case
+    right = 0
+    for index in range(CAPTURES):
+        rng = np.random.default_rng([6006, index, *label.encode()])
+        try:
+            emitter = draw_emitter(rng, label, value if axis == 2 else None)
+        except wfm.WfmError:
+            return np.nan
+        rate = value if axis == 2 else draw_rate(rng, emitter)
+        snr = (value if axis == 0 else 20) - 10 * np.log10(min(emitter.bandwidth / rate, 1))
+        scene = capture(rng, label, emitter, rate=rate, snr=snr, offset=value * rate if axis == 1 else None)
+        right += [name for name, _ in event_time(wfm.classify(scene.samples, rate, MODEL)).most_common(1)] == [label]
+    return 100 * right / CAPTURES
+
+
+if __name__ == "__main__":
+    labels, figure = (
+        [label for label in MODEL.labels if label != "noise"],
+        Figure(figsize=(13, 8), layout="constrained"),
+    )
+    groups = labels[:4], labels[4:8], labels[8:]
+    for axis, (column, (name, values)) in enumerate(
+        zip(figure.subplots(3, 3, sharex="col", sharey=True).T, AXES.items(), strict=True)
+    ):
+        for axes, group in zip(column, groups, strict=True):
+            results = np.reshape(
+                on_all_cores(accuracy, ((label, axis, value) for label in group for value in values)), (len(group), -1)
+            )
+            axes.plot(values, results.T, marker="o", markersize=4, label=group)
+            axes.set(
+                xscale="log" if axis == 2 else "linear", ylim=(-2, 102), ylabel="" if axis else "captures right (%)"
+            )
+            axes.grid(alpha=0.3)
+            axes.legend(loc="lower right", ncols=2)
+        column[-1].set_xlabel(name)
+    figure.savefig(sys.argv[1], dpi=80)

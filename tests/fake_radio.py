@@ -1,0 +1,114 @@
+"""Puts a simulated radio in place of UHD's and Soapy's sources, so that no device is ever opened.
+
+Every call to it is checked against the signatures of the real class. As a script, this runs a
+flowgraph that grcc made until it has sent an event, and prints the labels.
+"""
+
+import inspect
+import re
+import runpy
+import sys
+import time
+
+import numpy as np
+
+from gnuradio import gr, soapy, uhd, wfm
+from gnuradio.wfm.blocks import messages
+from gnuradio.wfm.blocks.simulated_radio import simulated_radio
+from gnuradio.wfm.synth.showcase import bursts
+
+KINDS = {"str": str, "float": (int, float), "int": int, "bool": bool}
+
+
+def check_call(function, arguments):
+    """pybind11 writes each overload's signature into the docstring."""
+    for signature in re.findall(r"\w+\(self: [^,)]+,? ?(.*)\) ->", inspect.getdoc(function)):
+        parameters = re.findall(r"\w+: ([\w.:]+)(?:\[[^=]*?\])?( = )?", signature)
+        fits = all(
+            isinstance(value, KINDS.get(kind, object)) for value, (kind, _) in zip(arguments, parameters, strict=False)
+        )
+        if fits and sum(not default for _, default in parameters) <= len(arguments) <= len(parameters):
+            return
+    raise TypeError(f"the real {function.__name__} does not take {arguments}")
+
+
+class FakeRadio(simulated_radio):
+    def __init__(self, real, *arguments):
+        check_call(real.__init__, arguments)
+        super().__init__(scene=np.zeros(1, np.complex64))
+        self._real, self.calls = real, {}
+        messages.listen(self, "cmd", self.on_command)
+
+    def __getattr__(self, name):
+        if hasattr(self.gateway, name):
+            return getattr(self.gateway, name)
+        method = getattr(self._real, name)
+
+        def call(*arguments):
+            check_call(method, arguments)
+            self.calls[name] = arguments
+            if name in ("set_samp_rate", "set_sample_rate"):
+                self._rate = arguments[-1]
+                self._samples = bursts(("zigbee",) if self._rate > 4e6 else ("lora",), self._rate, 0.1)
+            return {"get_samp_rate": self._rate, "get_sample_rate": self._rate, "has_gain_mode": True}.get(name, [])
+
+        return call
+
+    def set_center_freq(self, frequency, *channel):
+        if channel:
+            self.__getattr__("set_center_freq")(frequency, *channel)
+        super().set_center_freq(getattr(frequency, "target_freq", frequency))
+
+    def work(self, input_items, output_items):
+        if self.nitems_written(0) > 0.02 * self._rate and "overflow" not in self.calls:
+            self.calls["overflow"] = self.overflow(1000)
+        return super().work(input_items, output_items)
+
+
+def install(setattr=setattr):
+    """Returns the list that every radio made from now on joins."""
+    made, real = [], {(uhd, "usrp_source"): uhd.uhd_python.usrp_source, (soapy, "source"): soapy.source}
+
+    def maker(kind):
+        return lambda *arguments: made.append(FakeRadio(kind, *arguments)) or made[-1]
+
+    for (module, name), kind in real.items():
+        setattr(module, name, maker(kind))
+    return made
+
+
+def main(path, picture=None, seconds=0):
+    from PyQt5 import QtWidgets
+
+    install()
+    application = QtWidgets.QApplication([])
+    graph = next(
+        kind for kind in runpy.run_path(path).values() if inspect.isclass(kind) and issubclass(kind, gr.top_block)
+    )()
+    heard = []
+    sink = wfm.event_sink(heard.append)
+    sender = next(
+        getattr(graph, name) for name in ("scanner", "recognizer", "classifier", "judge") if hasattr(graph, name)
+    )
+    if hasattr(graph, "judge"):
+        sink.on_event = lambda message: heard.append(messages.fields_of(message)["label"])
+    graph.msg_connect(sender, "events", sink, "events")
+    graph.start()
+    began = time.monotonic()
+    while time.monotonic() - began < (float(seconds) if len(heard) > 2 else 30) and not (
+        heard and hasattr(graph, "source")
+    ):
+        application.processEvents()
+        time.sleep(0.01)
+    if hasattr(graph, "display"):
+        graph.show()
+        graph.display.widget.refresh()
+        assert graph.display.widget.table.item(0, 0).text()
+        graph.grab().save(picture or "window.png")
+    graph.stop()
+    graph.wait()
+    print("heard", *(getattr(event, "label", event) for event in heard))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

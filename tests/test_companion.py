@@ -1,0 +1,87 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import fake_radio
+import pytest
+import yaml
+from support import ROOT, json_lines, stream, write_sigmf
+
+from gnuradio import wfm
+
+HEARD = {"demo": "lora", "edge_sensor": "lora", "file_replay": "fsk", "modulation": "BPSK", "soapy_hackrf": "zigbee", "soapy_rtlsdr": "lora",
+         "teaching": "ook", "three_blocks": "lora", "usrp_monitor": "zigbee", "usrp_sweep": "zigbee", "uwb": "los"}  # fmt: skip
+
+
+def grcc(home, *files):
+    environment = {**os.environ, "HOME": str(home), "GRC_BLOCKS_PATH": str(ROOT / "grc")}
+    command = [sys.executable, shutil.which("grcc"), "-o", home, *files]
+    return subprocess.run(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    result = grcc(folder, *(ROOT / "examples").glob("*.grc"))
+    assert result.returncode == 0 and "rror" not in result.stdout, result.stdout
+    return folder
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "examples").glob("*.grc")))
+def test_each_example_compiles_and_hears_its_signal(name, compiled):
+    write_sigmf("capture", stream())
+    command, environment = (
+        [sys.executable, fake_radio.__file__, compiled / f"{name}.py"],
+        {**os.environ, "XDG_CONFIG_HOME": str(Path.cwd())},
+    )
+    assert (
+        HEARD[name]
+        in subprocess.check_output(command, env=environment, text=True, timeout=100).split("heard")[-1].split()
+    )
+
+
+def test_every_block_has_a_definition_with_help():
+    definitions = [yaml.safe_load(path.read_text()) for path in (ROOT / "grc").iterdir()]
+    assert {definition["id"] for definition in definitions} == {
+        f"wfm_{name}" for name in wfm.BLOCKS if name != "event_sink"
+    }
+    assert all(definition["category"] == "[WFM]" and definition["documentation"] for definition in definitions)
+
+
+def changed(**parameters):
+    graph = yaml.safe_load((ROOT / "examples/edge_sensor.grc").read_text())
+    next(block for block in graph["blocks"] if block["name"] == "scanner")["parameters"].update(parameters)
+    Path("changed.grc").write_text(yaml.dump(graph))
+    return grcc(Path.cwd(), "changed.grc")
+
+
+@pytest.mark.parametrize("parameters", [{"samp_rate": "-1"}, {"model": "file", "model_file": "missing.onnx"}])
+def test_a_bad_setting_turns_red(parameters):
+    assert "Assertion" in changed(**parameters).stdout
+
+
+def test_names_stay_text_in_generated_code():
+    wfm.load().save("it's mine.onnx")
+    assert changed(model="file", model_file="it's mine.onnx", sensor='Zoë\'s "roof"').returncode == 0
+    assert (
+        repr('Zoë\'s "roof"') in Path("edge_sensor.py").read_text()
+        and repr("it's mine.onnx") in Path("edge_sensor.py").read_text()
+    )
+
+
+@pytest.mark.parametrize("which", ["--args=type=b200 --lo-offset=1M", "--soapy=driver=rtlsdr"])
+def test_listen_calls_the_real_sources_rightly_and_counts_overflows(which, command, monkeypatch):
+    radios = fake_radio.install(monkeypatch.setattr)
+    status, out, errors = command(
+        "listen", *which.split(), *"--rate 2M --freq 868M --gain 30 --antenna RX2 --seconds 0.4 --json".split()
+    )
+    assert (status, json_lines(out)[-1]["label"]) == (0, "lora")
+    assert 30 in radios[0].calls["set_gain"] and "RX2" in radios[0].calls["set_antenna"]
+    assert errors == "overflows: 1\n" or "soapy" in which
+
+
+def test_the_fake_radio_refuses_what_the_real_one_would():
+    with pytest.raises(TypeError, match="does not take"):
+        fake_radio.check_call(fake_radio.uhd.uhd_python.usrp_source.set_samp_rate, ("fast",))

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+import reference
+from hypothesis import given
+from hypothesis import strategies as st
+from support import noise, stream
+
+from gnuradio.wfm.core import _kernels
+from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
+
+TOLERANCE = 5e-3  # of features that span about -9 to 6
+WINDOWS = (stream()[: 40 * 4096] + np.complex64(0.02)).reshape(-1, 4096)
+every_target = pytest.mark.parametrize("target", _kernels.targets())
+
+
+@every_target
+@pytest.mark.parametrize("rate", [None, 1e6, 61.44e6])
+def test_invariant_front_end_matches_the_reference(target, rate):
+    lags = [lag if (lag := round(delay * (rate or 0))) >= 2 else 0 for delay in DELAYS]
+    expected = reference.describe(WINDOWS, lags, np.log10(rate / 1e3) / 2 if rate else 0)
+    inputs, power, slices = FrontEnd(FrontEndSpec(), rate, target).describe(WINDOWS)
+    np.testing.assert_allclose(inputs["patches"], expected[0], atol=TOLERANCE)
+    np.testing.assert_allclose(inputs["context"], expected[1], atol=TOLERANCE)
+    np.testing.assert_allclose(power, WINDOWS.var(axis=1), rtol=1e-4)
+    np.testing.assert_allclose(slices, WINDOWS.reshape(-1, 16, 256).var(axis=2), rtol=1e-3)
+
+
+@every_target
+@pytest.mark.parametrize("valid", [4096, 1001])
+def test_raw_front_ends_match_numpy(target, valid):
+    channels = np.stack([WINDOWS.real, WINDOWS.imag], axis=1)[..., :valid]
+    expected = {
+        "raw": (channels - channels.mean(axis=2, keepdims=True)) / channels.std(axis=2, keepdims=True),
+        "iq": channels / np.sqrt(2 * np.mean(channels**2, axis=(1, 2), keepdims=True)),
+    }
+    for kind, values in expected.items():
+        found = FrontEnd(FrontEndSpec(kind), None, target).describe(WINDOWS, valid, run=1).inputs["channels"]
+        np.testing.assert_allclose(found, np.pad(values, ((0, 0), (0, 0), (0, 4096 - valid))), atol=1e-4)
+
+
+@given(st.floats(-10, 10), st.floats(0, 7))
+def test_gain_and_phase_change_nothing(exponent, phase):
+    plain, turned = (
+        FrontEnd(FrontEndSpec(), 1e6).describe(x).inputs for x in (WINDOWS, WINDOWS * 10**exponent * np.exp(1j * phase))
+    )
+    for name in plain:
+        np.testing.assert_allclose(turned[name], plain[name], atol=TOLERANCE)
+
+
+@every_target
+@given(st.integers(1, 4096))
+def test_a_short_window_ignores_what_lies_past_its_end(target, valid):
+    window, other = noise(4096)[None], noise(4096)[None]
+    other[0, valid:] = np.nan
+    first, second = (FrontEnd(FrontEndSpec(), 2e7, target).describe(x, valid).inputs for x in (window, other))
+    for name in first:
+        assert np.isfinite(second[name]).all()
+        np.testing.assert_array_equal(first[name], second[name])
+
+
+def test_a_wrong_shape_is_refused():
+    with pytest.raises(ValueError, match="4096"):
+        FrontEnd(FrontEndSpec(), None).describe(np.zeros((2, 100), np.complex64))

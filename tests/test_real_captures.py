@@ -1,0 +1,36 @@
+import pytest
+import real_captures
+from common import recordings
+from support import assert_same, events_from, model
+from teaching import share
+
+from gnuradio import wfm
+
+pytestmark = pytest.mark.usefixtures("data")
+
+
+def test_the_default_model_on_real_recordings():
+    scores = real_captures.summary(model())
+    assert scores["recordings right"] >= 0.95
+    assert scores["active time covered"] >= 0.8
+    assert scores["event time under a wrong label"] <= 0.03
+    assert scores["known signals' time unknown"] <= 0.05
+    assert scores["other signals' time unknown or a relative"] >= 0.85
+
+
+@pytest.mark.parametrize("name", ["short-range", "long-range"])
+def test_the_narrower_models_on_their_own_classes(name):
+    assert real_captures.summary(model(name))["recordings right"] >= 0.9
+
+
+def test_a_flowgraph_names_a_real_recording():
+    ((_, samples, rate),) = recordings("iq/wifi/radiated_dot11n_26mbps")
+    events = events_from([wfm.recognizer(samp_rate=rate)], samples)
+    assert {event.label for event in events} == {"wifi"}
+    assert_same(events, wfm.classify(samples, rate))
+
+
+def test_dmr_taught_from_one_recording_is_recognised_in_the_others():
+    (_, samples, rate), *others = recordings("other/dmr/*")
+    taught = wfm.teach("dmr", samples, sample_rate=rate).model
+    assert min(share(taught, "dmr", *other[1:]) for other in others) >= 0.9

@@ -1,0 +1,199 @@
+import json
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from support import RATE, ROOT, events_from, fsk, lora, noise, stream, write_sigmf
+
+from gnuradio import wfm
+from gnuradio.wfm import train
+from gnuradio.wfm.core.front_ends import FrontEnd
+from gnuradio.wfm.train import loop, runs
+from gnuradio.wfm.train.data import recorded
+from gnuradio.wfm.train.preparation import prepare
+from gnuradio.wfm.train.recipe import bundled_recipes
+
+SMALL = """
+data: [{kind: synth, scenes: 120, windows: 3, shares: {lora: 1, wifi: 1}}]
+windows: 3
+pretrain: {epochs: 2, batch: 16, learning_rate: 0.003}
+finetune: {epochs: 4, batch: 16, learning_rate: 0.003}
+"""
+
+
+@pytest.fixture
+def small():
+    Path("small.yaml").write_text(SMALL)
+    return train.load_recipe("small.yaml")
+
+
+@pytest.mark.parametrize("name", ["technology", "paper", "modulation", "uwb"])
+def test_pytorch_and_onnx_runtime_agree(name):
+    recipe = train.load_recipe(name)
+    network = runs.Network(recipe.network, recipe.front_end, 3).eval()
+    inputs, power, _ = FrontEnd(recipe.front_end, RATE).describe(
+        stream()[: 9 * 4096].reshape(-1, recipe.front_end.window)
+    )
+    network.encoder.fit_inputs(tensors := {key: torch.from_numpy(values) for key, values in inputs.items()})
+    exported = runs.to_model(network, recipe, ("a", "b", "c"))
+    evidence, probabilities = exported.encode(inputs, power)
+    with torch.no_grad():
+        expected, logits, _ = network(tensors, torch.from_numpy(np.r_[evidence.mean(0), np.log(5, dtype="f4")][None]))
+    np.testing.assert_allclose(evidence, expected, atol=1e-4)
+    pooled, _ = exported.judge(evidence.mean(0, keepdims=True), np.array([5]))
+    np.testing.assert_allclose(np.r_[probabilities, pooled][:, :3], logits.softmax(1), atol=1e-5)
+
+
+def test_a_folder_of_recordings_becomes_a_model_that_the_blocks_load(command, monkeypatch):
+    monkeypatch.setattr(recorded, "ENOUGH", 40)
+    for seed in range(3):
+        for label, burst in (("meter 1", fsk(40_000, seed)), ("chirp", lora(40_000, seed / 10))):
+            Path("mine", label).mkdir(parents=True, exist_ok=True)
+            write_sigmf(f"mine/{label}/{seed}", np.pad(burst, 20_000) + noise(80_000, seed))
+    status, out, _ = command("finetune", "mine", "-o", "mine.onnx")
+    assert status == 0 and "chirp, meter 1, noise" in out
+    assert [event.label for event in events_from([wfm.recognizer("mine.onnx", RATE)], stream())] == [
+        "meter 1",
+        "chirp",
+        "meter 1",
+    ]
+    scores = json.loads(command("evaluate", "mine.onnx", "mine", "--json", "--plot", "mine.png")[1])
+    assert (scores["groups"], scores["accuracy"], "left out" in scores["rows"], Path("mine.png").exists()) == (
+        2,
+        1,
+        True,
+        True,
+    )
+
+
+def test_wfm_synth_s_annotated_output_is_training_data(command, monkeypatch):
+    monkeypatch.setattr(recorded, "ENOUGH", 1)
+    assert command("synth", "ble", "lora", "-o", "made", "--count", 4, "--samples", 30_000)[0] == 0
+    examples = prepare(train.load_recipe("custom").with_data(["made"]))
+    training, held, _ = examples.split(0.25, 0)
+    assert examples.classes == ("ble", "lora", "noise")
+    assert len(held) and not set(training.column("group")) & set(held.column("group")) and not held.column("copy").any()
+
+
+@pytest.mark.parametrize("objective", ["contrast", "paper"])
+def test_pretraining_lowers_its_loss_and_finetuning_starts_from_it(objective, small, command):
+    assert command("pretrain", "--recipe", "small.yaml", "--objective", objective, "--epochs", 4, "-o", "e.npz")[0] == 0
+    history = torch.load(next(Path("runs").glob("pretrain-*.pt")))["history"]
+    assert history[-1] < history[0]
+    recipe = replace(small, start="e.npz", finetune=replace(small.finetune, strategy="lp"))
+    probed = runs.train_network(recipe, prepare(small), loop.Team.join())
+    np.testing.assert_array_equal(probed.encoder.first.weight.cpu(), np.load("e.npz")["first.weight"])
+    assert (
+        "another network"
+        in command("finetune", "--recipe", "radioml", "--start", "e.npz", "-o", "m.onnx", make_radioml())[2]
+    )
+
+
+def make_radioml():
+    np.savez("r.npz", iq=np.random.default_rng(0).normal(size=(20, 2, 128)), label=["a", "b"] * 10, snr=[0] * 20)
+    return "r.npz"
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(small, monkeypatch):
+    examples, team, step, steps = prepare(small), loop.Team.join("cpu"), loop.Trainer.step, []
+    expected = runs.train_network(small, examples, team).state_dict()
+
+    def interrupted(*arguments):
+        steps.append(1)
+        if len(steps) == 25:
+            raise KeyboardInterrupt
+        return step(*arguments)
+
+    monkeypatch.setattr(loop.Trainer, "step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        runs.train_network(small, examples, team, "runs")
+    torch.testing.assert_close(runs.train_network(small, examples, team, "runs").state_dict(), expected, atol=0, rtol=0)
+    assert len(steps) == 25 + 2 * 7
+
+
+def test_the_range_test_finds_a_rate_that_learns(small):
+    recipe = replace(
+        small, start="scratch", finetune=replace(small.finetune, learning_rate=None, strategy="ft", epochs=10)
+    )
+    assert train.finetune(recipe, "m.onnx").card.scores["held_out"]["accuracy"] > 0.7
+    assert 1e-4 < torch.load(next(Path("runs").glob("fine-tuning-*.pt")))["rate"] < 0.05
+
+
+def test_two_processes_train_together(small):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    launcher = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={port}",
+    ]
+    arguments = ["-m", "gnuradio.wfm.cli", "finetune", "--recipe", "small.yaml", "--device", "cpu", "-o", "m.onnx"]
+    out = subprocess.check_output(["env", "GLOO_SOCKET_IFNAME=lo", *launcher, *arguments], text=True, timeout=200)
+    assert out.count("held out") == 1
+    assert wfm.load("m.onnx").card.scores["held_out"]["accuracy"] > 0.7
+
+
+def test_the_standalone_script_and_the_reproduction_run(command, monkeypatch):
+    monkeypatch.delenv("WFM_DATA", raising=False)
+    assert "accuracy" in subprocess.check_output(
+        [sys.executable, ROOT / "examples/pretrain_and_finetune.py", "60"], text=True
+    )
+    status, out, _ = command("reproduce", "--size", "tiny", "-o", "paper")
+    assert (status, out.count("### Table"), "20,736 (21K)" in out, Path("paper/figure4.png").exists()) == (
+        0,
+        4,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("name", bundled_recipes())
+def test_bundled_recipes_load_and_hold_out_what_they_must(name):
+    recipe = train.load_recipe(name)
+    assert recipe.name == name
+    assert not {"dab", "radar", "broadcast-fm", "analogue-tv"} & {
+        label for spec in recipe.data for label in spec.shares
+    }
+
+
+def test_a_recipe_as_people_type_it():
+    Path("r.yaml").write_text(
+        "\ufeff# mine\r\nlabels: [no, 433, on]\r\nfinetune: {learning_rate: 1e-3, balance: Yes}\r\ndata: [{rate: 2.4M}]\r\n"
+    )
+    recipe = train.load_recipe("r.yaml")
+    assert (recipe.labels, recipe.finetune.learning_rate, recipe.finetune.balance, recipe.data[0].rate) == (
+        ("no", "433", "on"),
+        1e-3,
+        True,
+        2.4e6,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("finetune: {epoch: 3}", "r.yaml.finetune: unknown key 'epoch'; did you mean 'epochs'?"),
+        ("seed: 1\nseed: 2", "line 2: the key 'seed' is given twice"),
+        ("finetune:\n  learning_rate: 0,001", "learning_rate must be a number, not '0,001'"),
+        ("finetune:\n\tepochs: 3", "not valid YAML"),
+        ("seed: !!python/object/apply:os.getpid []", "seed must be a whole number"),
+        ("extends: r.yaml", "extends at most 8"),
+        ("format: 2\nnovelty: 1", "upgrade gr-wfm"),
+        ("network: {kind: paper}", "reads the raw or iq front end"),
+        ("data: [{kind: synth, shares: {dab: 1}}]", "no 'dab' to train on"),
+        ("", "must hold keys and values"),
+    ],
+)
+def test_a_bad_recipe_gets_one_line(text, message, command):
+    Path("r.yaml").write_text(text)
+    status, _, errors = command("finetune", "--recipe", "r.yaml", "-o", "m.onnx")
+    assert (status, errors.count("\n"), message in errors) == (1, 1, True), errors
