@@ -11,6 +11,7 @@ import torch
 
 from gnuradio.wfm.train import load_recipe
 from gnuradio.wfm.train.batches import batch_of
+from gnuradio.wfm.train.data.store import ABSENT
 from gnuradio.wfm.train.encoder_files import save_encoder
 from gnuradio.wfm.train.examples import Examples
 from gnuradio.wfm.train.loop import Team
@@ -20,7 +21,7 @@ from gnuradio.wfm.train.runs import train_encoder, train_network
 from gnuradio.wfm.train.supervised import pool
 
 NEW = ("nr", "dvbt", "ble", "zigbee", "lora", "halow")
-SHOTS, SEEDS, STEPS = (5, 20, 100, 400), 3, 200
+SHOTS, SEEDS, STEPS = (5, 20, 100, 400), 3, 500
 OBJECTIVES = {"paper": Pretrain(2, 16, 0.001, "adam", "paper"), "contrast": Pretrain(5, 256, 0.008)}
 
 
@@ -28,7 +29,7 @@ def accuracy(network, test: Examples) -> float:
     batch = batch_of(test, np.arange(len(test)))
     with torch.no_grad():
         evidence = network.encoder(batch.inputs).view(*batch.truth.shape, -1)
-        right = network.head(pool(evidence, (batch.truth == batch.label[:, None]).float()))[0].argmax(1) == batch.label
+        right = network.head(pool(evidence, (batch.truth != ABSENT).float()))[0].argmax(1) == batch.label
     return float(np.mean([right[batch.label == label].float().mean() for label in range(len(NEW))]))
 
 
@@ -56,7 +57,7 @@ def main(folder: str) -> None:
                 np.concatenate([rng.choice(np.flatnonzero(labels == n), shots, False) for n in range(len(NEW))])
             )
             epochs = max(STEPS // max(len(few) // 32, 1), 1)
-            stage = Finetune(epochs, 32, 0.002, probe_epochs=epochs // 2)
+            stage = Finetune(epochs, 32, 0.002, probe_epochs=epochs // 4)
             for name, start in starts.items():
                 scores[name].append(
                     accuracy(train_network(replace(recipe, start=start, seed=seed, finetune=stage), few, team), test)

@@ -96,15 +96,19 @@ def run(graph):
         pytest.fail("the flowgraph did not end")
 
 
+def cutter(chunk):
+    block = blocks.copy(gr.sizeof_gr_complex)
+    block.set_max_noutput_items(chunk)
+    return block
+
+
 def events_from(chain, samples, tags=(), chunk=None, ports=None):
     source, sink, graph = (
         blocks.vector_source_c(samples.tolist(), False, 1, list(tags)),
         wfm.event_sink(),
         gr.top_block(),
     )
-    if chunk:
-        source.set_max_noutput_items(chunk)
-    graph.connect(source, *chain)
+    graph.connect(source, *([cutter(chunk)] if chunk else []), *chain)
     for port, (block, name) in {"events": (sink, "events"), **(ports or {})}.items():
         graph.msg_connect(chain[-1], port, block, name)
     run(graph)

@@ -1,7 +1,7 @@
 import numpy as np
 import pmt
 import pytest
-from support import RATE, run, stream, tag
+from support import RATE, cutter, run, stream, tag
 
 from gnuradio import blocks, gr, wfm
 
@@ -12,9 +12,8 @@ def gated(labels, mode, chunk, tags=()):
         blocks.vector_sink_c(),
         gr.top_block(),
     )
-    source.set_max_noutput_items(chunk)
     gate = wfm.gate(labels, samp_rate=RATE, mode=mode)
-    graph.connect(source, gate, sink)
+    graph.connect(source, cutter(chunk), gate, sink)
     run(graph)
     return np.array(sink.data(), np.complex64), {
         str(found.key): (found.offset, pmt.to_python(found.value)) for found in sink.tags()

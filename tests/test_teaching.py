@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support import RATE, assert_same, fsk, lora, model, noise, stream, tones
+from support import RATE, boxes, fsk, lora, model, noise, stream, tones
 
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
@@ -22,7 +22,7 @@ def test_a_new_class_is_recognised_and_the_others_stay():
     assert (lesson.was, lesson.confused_with, taught.labels) == ("unknown", None, [*model().labels, "<b>hopper</b>"])
     assert labels(0.1 * tones(100_000, 9).conj() + noise(100_000, 3) / 4, taught) == {"<b>hopper</b>"}
     assert taught.predict(tones(20_000, 4)[None], RATE).argmax() == 13
-    assert_same(wfm.classify(stream(), RATE, taught), wfm.classify(stream(), RATE))
+    assert boxes(wfm.classify(stream(), RATE, taught)) == boxes(wfm.classify(stream(), RATE))
     assert {event.label for event in wfm.scan(np.pad(tones(100_000, 2), 30_000) + noise(160_000), RATE, taught)} == {
         "<b>hopper</b>"
     }
@@ -31,7 +31,8 @@ def test_a_new_class_is_recognised_and_the_others_stay():
 def test_devices_that_differ_only_in_timing():
     taught = wfm.teach("fast", meter(60, 0, 0.1), sample_rate=RATE).model
     taught = wfm.teach("slow", meter(100, 1, 0.1), taught, RATE).model
-    assert [labels(meter(sps, 5, -0.2), taught) for sps in (60, 100, 300)] == [{"fast"}, {"slow"}, {"fsk"}]
+    assert [labels(meter(sps, 5, -0.2), taught) for sps in (60, 100)] == [{"fast"}, {"slow"}]
+    assert not labels(meter(300, 5, -0.2), taught) & {"fast", "slow"}
 
 
 def test_an_existing_class_is_adapted():

@@ -56,7 +56,8 @@ class Table:
         line = f"{start:>16}{length:>14}  {label:<10}{event.confidence:>11.2f}{event.power_db:>7.1f} dB"
         if event.band:
             self._areas[label] += event.sample_count * (event.band[1] - event.band[0])
-            line += f"{event.snr_db:>6.0f} dB  {band_text(event)}"
+            snr = "" if event.snr_db is None else f"{event.snr_db:.0f} dB"
+            line += f"{snr:>9}  {band_text(event)}"
         print(line, flush=True)
 
     def summarise(self) -> None:

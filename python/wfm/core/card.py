@@ -37,10 +37,11 @@ class Thresholds:
 
 @dataclass(frozen=True)
 class Timing:
-    """Seconds."""
+    """How a class uses the air. Times are in seconds."""
 
     hold: float = 1e-3  # a longer pause ends the event
     update: float = 0.1  # a longer signal is reported in parts
+    fills_band: bool = False  # it may cover a whole band for long enough to pass for the noise floor
 
 
 @dataclass(frozen=True)

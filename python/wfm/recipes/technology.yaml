@@ -26,15 +26,15 @@ thresholds: {event_noise: 0.003, known: 0.55}
 parents: {ble: fsk, zigbee: fsk, wisun: fsk}
 # Seconds: a pause longer than `hold` ends an event, and one longer than `update` is sent in parts.
 timing:
-  wifi: {hold: 0}
+  wifi: {hold: 0, fills_band: true}
   ble: {hold: 0}
   zigbee: {hold: 0}
-  halow: {hold: 0}
+  halow: {hold: 0, fills_band: true}
   wisun: {hold: 0.0002, update: 1}
   fsk: {hold: 0.001, update: 1}
   lora: {hold: 0.002, update: 10}
   sigfox: {hold: 0.04, update: 3}
   ook: {hold: 0.01, update: 1}
-  lte: {hold: 0.005}
-  nr: {hold: 0.005}
-  dvbt: {hold: 0.01}
+  lte: {hold: 0.005, fills_band: true}
+  nr: {hold: 0.005, fills_band: true}
+  dvbt: {hold: 0.01, fills_band: true}

@@ -1,6 +1,6 @@
 """One box of the spectrogram as samples of its own, and what can be measured on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy.fft
@@ -17,6 +17,10 @@ class Baseband:
     start: int  # in the stream's samples
     ratio: float  # of its rate to the stream's
     centre: float  # cycles a sample of the stream
+
+    def tuned(self, centre: float) -> "Baseband":
+        turns = np.arange(len(self.samples)) * ((self.centre - centre) / self.ratio)
+        return replace(self, samples=self.samples * np.exp(2j * np.pi * turns).astype(np.complex64), centre=centre)
 
 
 def _noise(shape: tuple[int, int], level: np.float32) -> Array:

@@ -24,6 +24,16 @@ def _shared_band(first: Event, second: Event) -> float:
     return (min(b, d) - max(a, c)) / max(min(b - a, d - c), 1e-9)
 
 
+def _is_skirt(main: Event, side: Event) -> bool:
+    """A side lobe, or a piece beyond a fade: it keeps the main part's time, and lies close beside it."""
+    shared = min(main.sample_stop, side.sample_stop) - max(main.sample_start, side.sample_start)
+    (a, b), (c, d) = _band(main), _band(side)
+    apart, weaker = max(c - b, a - d) / max(b - a, 1e-9), main.power_db - side.power_db
+    if shared < 0.85 * max(main.sample_count, side.sample_count):
+        return False
+    return (weaker > 15 and apart < 1.5 and side.label in (UNKNOWN, main.label)) or (side.label == UNKNOWN and weaker > 0 and apart < 0.15)
+
+
 class Joiner:
     def __init__(self, card: Card, rate: float, update_interval: float | None) -> None:
         self._card, self._rate, self._update_interval = card, rate, update_interval
@@ -50,7 +60,10 @@ class Joiner:
     def add(self, event: Event) -> None:
         for other in list(self._waiting):
             small, large = sorted((event, other), key=_area)
-            if self._same_signal(large, small):
+            if _is_skirt(large, small):
+                self._waiting.remove(other)
+                event = large
+            elif self._same_signal(large, small):
                 self._waiting.remove(other)
                 event = _joined(large, small) if large.label == small.label else large
         self._waiting.append(event)

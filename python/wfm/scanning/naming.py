@@ -22,7 +22,11 @@ class Namer:
     engine: Engine
     spectra: Spectra
     segment: Segment
-    floor: float
+    known_floor: float | None  # not while a signal fills the band
+
+    @property
+    def floor(self) -> float:
+        return self.known_floor or 1e-30
 
     def events(self, track: Track, context: int) -> Iterator[tuple[Event, Baseband]]:
         """`context` is how many earlier rows the model may hear of a track that continues."""
@@ -91,7 +95,8 @@ class Namer:
             return None
         band, energy = (baseband.centre + lower * ratio, baseband.centre + upper * ratio), power * (stop - start)
         burst = replace(baseband, samples=samples, start=segment.first_sample + start)
-        start, stop = self._trimmed(start, stop, band)
+        if power > 2 * self.floor * (band[1] - band[0]):
+            start, stop = self._trimmed(start, stop, band)
         power = energy / (stop - start)
         event = replace(
             heard,
@@ -101,7 +106,7 @@ class Namer:
             sample_rate=segment.rate,
             frequency=segment.frequency,
             rx_time=segment.time_at(segment.first_sample + start),
-            snr_db=round(10 * math.log10(power / (self.floor * (band[1] - band[0]))), 1),
+            snr_db=self.known_floor and round(10 * math.log10(power / (self.floor * (band[1] - band[0]))), 1),
             band=band,
         )
         return event, burst

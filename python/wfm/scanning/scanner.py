@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import numpy.typing as npt
 
+from ..core.card import Timing
 from ..core.engine import Engine, checked_samples
 from ..core.events import Event
 from ..core.model import SHORTEST, ModelLike, load
-from ..core.types import NOISE, UNKNOWN, Array, WfmError
+from ..core.types import NOISE, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
 from .baseband import Baseband, extract
 from .detector import Detector, Run, cover, runs
@@ -21,6 +22,7 @@ from .tracks import Track, Tracks
 
 LONGEST_SAMPLES, LONGEST_SECONDS = 1 << 21, 0.25  # a longer signal is classified in pieces
 PROBE_TILES, PROBE_SAMPLES = 32, 16 * 4096
+DOUBTS = 3  # tiles in a row that must deny a signal which filled the band
 WIDEST_SHIFT = 400e3  # Hz between the two tones of an FSK
 
 BurstHandler = Callable[[Event, Baseband], None]
@@ -50,7 +52,7 @@ class Scanner:
         self._joiner = Joiner(self.model.card, rate, self._update_interval)
         self._longest = max(int(min(LONGEST_SAMPLES, LONGEST_SECONDS * rate)) // self._spectra.row, 16)
         self._shift = WIDEST_SHIFT / rate * self._spectra.bins
-        self._trusted_floor, self._trusted_for = 0.0, 0
+        self._trusted_floor, self._trusted_for, self._filled_for = 0.0, 0, 0
         self._cover_ahead: Array = np.zeros(self._spectra.bins, np.int16)
         self._waiting: list[Run] = []
 
@@ -111,10 +113,11 @@ class Scanner:
         rows = range(tile.first_row, min(tile.first_row + PROBE_SAMPLES // spectra.row, spectra.rows))
         samples = extract(spectra, rows, range(spectra.bins), floor, clear_own=True).samples
         label = self.model.identify(samples[None], self._segment.rate)[0][0] if len(samples) >= SHORTEST else NOISE
-        if label in (NOISE, UNKNOWN) or self.model.decider.noise is None:
+        heard = self.model.card.timing.get(label, Timing()).fills_band
+        self._filled_for = DOUBTS if heard else max(self._filled_for - 1, 0)
+        if not self._filled_for:
             self._trusted_floor, self._trusted_for = floor, PROBE_TILES
-            return False
-        return True
+        return bool(self._filled_for)
 
     def _close(self, ended: bool) -> None:
         tracks, now = self._tracks, self._spectra.rows - 1
@@ -133,11 +136,11 @@ class Scanner:
                     tracks.begin(Track(part.stop, part.stop, part.low, part.high, continues=True))
 
     def _classify(self, track: Track) -> None:
-        namer = Namer(self._engine, self._spectra, self._segment, self._detector.floor)
+        namer = Namer(self._engine, self._spectra, self._segment, None if self._filled_for else self._detector.floor)
         for event, burst in namer.events(track, self._longest // 2):
             self._joiner.add(event)
-            if self._on_burst:
-                self._on_burst(event, burst)
+            if self._on_burst and event.band:
+                self._on_burst(event, burst.tuned(sum(event.band) / 2))
 
     def _could_grow(self, event: Event, last_chance: float) -> bool:
         assert event.band is not None

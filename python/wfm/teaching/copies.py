@@ -13,7 +13,7 @@ from ..core.events import Event
 from ..core.model import Model
 from ..core.signatures import unit
 from ..core.types import Array
-from ..synth.augment import busier, reheard, retimed
+from ..synth.augment import other_traffic, reheard, retimed
 from ..synth.draw import chance, log_uniform
 
 EXCERPT = 20 * 4096
@@ -49,7 +49,7 @@ def _copy(model: Model, found: list[Found], shares: Array, retime: bool, seed: i
     if retime:
         excerpt = retimed(rng, excerpt, slower)
     elif chance(rng, 0.35):
-        excerpt = busier(rng, excerpt)
+        excerpt = other_traffic(rng, excerpt)
     if rate and not retime and chance(rng, 0.35):
         new_rate = float(f"{rate * log_uniform(rng, 0.6, 2.5):.2g}")
     events = classify(reheard(rng, excerpt, rate, new_rate), new_rate, model)

@@ -26,7 +26,8 @@ COPIES, RETIMED = 200, 160
 # must take the few that are just like it; so the class that it was, and `unknown`, give more.
 TOLL, HOME_TOLL = 0.002, 0.04
 OTHER_TEMPO = 0.12  # a taught class this much faster or slower is told apart by that
-CLOSE, DISTINCT = 0.9, 0.6  # the similarity, and the recall below which two classes count as one
+# Two classes count as one if this share of the old one lies this close, or recall falls below this.
+CROWDED, CLOSE, DISTINCT = 0.15, 0.9, 0.6
 
 
 @dataclass(frozen=True)
@@ -97,23 +98,19 @@ def _learn(label: str, base: Model, found: list[Found]) -> Lesson:
     weights /= weights.sum()
     packed, others = pack(prototypes_of(signatures, weights)), _others(base, label, original)
     prototypes = unpack(packed, base.signature_size)
+    crowding = {name: np.mean((rows @ prototypes.T).max(axis=1) > CLOSE) for name, rows in others.items()}
+    rival = max(crowding.keys() - {UNKNOWN}, key=lambda name: (crowding[name], name), default=None)
     homes = {UNKNOWN, *(name for name in base.card.classes if called[name] > 0.2 * sum(called.values()))}
-    limits = limits_for(
-        prototypes, signatures, weights, [(rows, HOME_TOLL if name in homes else TOLL) for name, rows in others.items()]
-    )
+    tolls = {name: HOME_TOLL if name in homes and crowding[name] < CROWDED else TOLL for name in others}
+    limits = limits_for(prototypes, signatures, weights, [(others[name], toll) for name, toll in tolls.items()])
     gauge = tempo_gauge([*impaired, *copies(base, found, original.shares, RETIMED, retime=True)])
 
     timing = {label: base.card.timing[was]} if was in base.card.timing else {}
     taught = (*base.card.taught, Taught(label, packed, tuple(limits.round(4).tolist()), gauge))
     model = base.with_card(replace(base.card, taught=taught, timing=timing | base.card.timing))
     recall = float(np.mean([_recognised(model, label, heard) for heard in trial or [original]]))
-    crowding = {
-        name: np.mean((rows @ prototypes.T).max(axis=1) > CLOSE) for name, rows in others.items() if name != UNKNOWN
-    }
-    rival = max(crowding, key=crowding.__getitem__, default=None)
-    return Lesson(
-        model, label, len(found), was, recall, rival if rival and recall < DISTINCT and crowding[rival] > TOLL else None
-    )
+    confused = rival and crowding[rival] > (TOLL if recall < DISTINCT else CROWDED)
+    return Lesson(model, label, len(found), was, recall, rival if confused else None)
 
 
 def _recognised(model: Model, label: str, heard: Heard) -> float:

@@ -1,5 +1,7 @@
 """Self-supervised objectives. Each wraps an encoder, and gives a batch's loss."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -32,7 +34,7 @@ def _pair_loss(first: Tensor, second: Tensor) -> Tensor:
 
 
 def _without_self(z: Tensor) -> Tensor:
-    return torch.eye(z.shape[1], device=z.device) * -1e9
+    return torch.eye(z.shape[1], dtype=z.dtype, device=z.device) * -1e9
 
 
 def contrastive_loss(z: Tensor, blank: Tensor, mask: Tensor) -> Tensor:
@@ -44,8 +46,8 @@ def contrastive_loss(z: Tensor, blank: Tensor, mask: Tensor) -> Tensor:
     count = z.shape[1]
     positive = z @ blank
     among = torch.baddbmm(_without_self(z), z, z.transpose(1, 2)).logsumexp(2)
-    of_patches = torch.logaddexp(among, positive + torch.tensor(count).log())
-    of_blanks = torch.logaddexp(positive.logsumexp(1), blank @ blank + torch.tensor(count - 1).log())
+    of_patches = torch.logaddexp(among, positive + math.log(count))
+    of_blanks = torch.logaddexp(positive.logsumexp(1), blank @ blank + math.log(count - 1))
     losses = [(of_patches.mean() + of_blanks.mean()) / 2 - positive.mean()]
 
     views = torch.where(torch.stack([mask, ~mask])[..., None], z, blank).flatten(0, 1)

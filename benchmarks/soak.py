@@ -1,0 +1,51 @@
+"""A long run with retunes, model swaps and a slow consumer. Memory must stay flat.
+
+Usage: soak.py [SAMPLES]
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from gnuradio import gr, wfm
+
+from gnuradio.wfm.synth.showcase import bursts
+
+RATE = 20e6
+
+
+def resident() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def main(samples: float) -> bool:
+    heard = {"count": 0, "last": None}
+
+    def slowly(event: wfm.Event) -> None:
+        heard.update(count=heard["count"] + 1, last=event)
+        time.sleep(0.02)
+
+    radio = wfm.simulated_radio(RATE, 2.4e9, bursts(("wifi", "ble", "zigbee"), RATE, 0.2), throttle=False)
+    recognizer, sink, graph, memory = wfm.recognizer("technology", RATE), wfm.event_sink(slowly), gr.top_block(), []
+    graph.connect(radio, recognizer)
+    graph.msg_connect(recognizer, "events", sink, "events")
+    graph.start()
+    while radio.nitems_written(0) < samples:
+        time.sleep(0.5)
+        radio.set_center_freq(2.4e9 + 1e6 * (len(memory) % 50))
+        if len(memory) % 4 == 0:
+            recognizer.set_model(("technology", "short-range")[len(memory) // 4 % 2])
+        memory.append(resident())
+    graph.stop()
+    graph.wait()
+    warm, last = np.array(memory[len(memory) // 10 :]), heard["last"]
+    error = last.rx_time[0] + last.rx_time[1] - last.sample_start / RATE
+    print(f"{samples:.0e} samples, {len(memory)} retunes, {len(memory) // 4} swaps, {heard['count']} events read")
+    print(f"after the first tenth: {warm.min():.0f} to {warm.max():.0f} MB ({warm.max() / warm.min() - 1:.1%})")
+    print(f"the last event starts at sample {last.sample_start:,}, and its time is {error:.1e} s off")
+    return warm.max() < 1.05 * warm.min()
+
+
+if __name__ == "__main__":
+    sys.exit(not main(float(sys.argv[1]) if sys.argv[1:] else 1e11))
