@@ -34,7 +34,9 @@ def bursty() -> np.ndarray:
 
 
 def flowgraphs() -> None:
-    band = tenth_occupied(RATE).received()
+    band, short = tenth_occupied(RATE), tenth_occupied(RATE, packet=1.5e-4)
+    for made in (band, short):
+        print(f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by {len(made.boxes) / made.count * RATE:.0f} bursts a second)")
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
         "empty block, the ceiling": (lambda: [baseline.empty_block(RATE)], STREAM),
@@ -43,7 +45,8 @@ def flowgraphs() -> None:
         "three blocks": (lambda: baseline.three_blocks(RATE), STREAM),
         "recognizer, paper": (lambda: [wfm.recognizer("paper", RATE)], STREAM),
         "recognizer, modulation": (lambda: [wfm.recognizer("modulation", RATE)], STREAM),
-        "scanner, a tenth occupied": (lambda: [wfm.scanner("technology", RATE)], band),
+        "scanner, a tenth occupied": (lambda: [wfm.scanner("technology", RATE)], band.received()),
+        "scanner, the same in short packets": (lambda: [wfm.scanner("technology", RATE)], short.received()),
     }
     rounds = [[timing.flowgraph_rate(make(), samples, 1) for make, samples in chains.values()] for _ in range(3)]
     for name, rate in zip(chains, rates := np.median(rounds, axis=0), strict=True):

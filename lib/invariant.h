@@ -11,7 +11,8 @@ namespace {
 
 using namespace wfm;
 
-constexpr int kBetweenLags[] = {3, 6, 12, 24};  // between the scales, which double
+constexpr int kTogether = 4;
+constexpr int kBetweenLags[kTogether] = {3, 6, 12, 24};  // between the scales, which double
 
 // Work that lasts for one window.
 class Describer {
@@ -30,8 +31,9 @@ public:
         admit();
         describe_power(powers);
         describe_level<0>();
-        for (int lag : kBetweenLags) describe_lag(lag);
-        describe_delays();
+        float unused[kTogether];
+        describe_lags(kBetweenLags, unused, unused);
+        for (int d = 0; d < kDelays; d += kTogether) describe_lags(stream_.lags + d, trace_.delay_re + d, trace_.delay_im + d);
         put([&](int) { return Vec{} + stream_.rate_hint; });
         describe_past();
         transpose(patches);
@@ -41,8 +43,6 @@ public:
     }
 
 private:
-    struct Complex { float re, im; };
-
     template <class Feature>
     void put(Feature feature) {
         for (int p = 0; p < kPatches; p += kLanes) store(&rows_[row_][p], feature(p));
@@ -121,7 +121,7 @@ private:
         const float *re = re_, *im = im_;
         const float *old_re = stream_.ring_re + behind(lag, kWindow), *old_im = stream_.ring_im + behind(lag, kWindow);
         return [=](int n) {
-            const Vec r = load(re + n), q = load(im + n), a = load(old_re + n), b = load(old_im + n);
+            const Vec r = load(re + n), q = load(im + n), a = in_register(load(old_re + n)), b = in_register(load(old_im + n));
             return Sums<Vec, 2>{{r * a + q * b, q * a - r * b}};
         };
     }
@@ -134,23 +134,38 @@ private:
         return root(load(energy_ + p) * ((1 - part) * near + part * far)) + kTiny;
     }
 
-    // Each patch's correlation at one lag. Returns the window's.
-    __attribute__((noinline)) Complex describe_lag(int lag) {
-        Vec re{}, im{};
-        const bool reachable = lag > 0 && lag < (past_.windows + 1) * kWindow;
-        put([&](int p) {
-            if (!reachable) return closeness(Vec{});
-            const auto sums = block_sums<kPatch>(lag_product(lag), p * kPatch);
-            re += sums.at[0], im += sums.at[1];
-            return closeness(magnitude(sums.at[0], sums.at[1]) / bound(lag, p));
-        });
-        return {total(re) / valid_, total(im) / valid_};
-    }
-
-    void describe_delays() {
-        for (int d = 0; d < kDelays; ++d) {
-            const Complex correlation = describe_lag(stream_.lags[d]);
-            trace_.delay_re[d] = correlation.re, trace_.delay_im[d] = correlation.im;
+    // Each patch's correlation at kTogether lags, which share their loads; and the window's.
+    __attribute__((noinline)) void describe_lags(const int* lags, float* window_re, float* window_im) {
+        const float *re = re_, *im = im_, *old_re[kTogether], *old_im[kTogether];
+        float reachable[kTogether];
+        for (int k = 0; k < kTogether; ++k) {
+            reachable[k] = lags[k] > 0 && lags[k] < (past_.windows + 1) * kWindow;
+            const int start = behind(reachable[k] ? lags[k] : 0, kWindow);
+            old_re[k] = stream_.ring_re + start, old_im[k] = stream_.ring_im + start;
+        }
+        const auto products = [=](int n) {
+            const Vec r = load(re + n), q = load(im + n);
+            Sums<Vec, 2 * kTogether> out;
+#pragma GCC unroll 4
+            for (int k = 0; k < kTogether; ++k) {
+                const Vec a = in_register(load(old_re[k] + n)), b = in_register(load(old_im[k] + n));
+                out.at[2 * k] = r * a + q * b, out.at[2 * k + 1] = q * a - r * b;
+            }
+            return out;
+        };
+        Sums<Vec, 2 * kTogether> window{};
+        for (int p = 0; p < kPatches; p += kLanes) {
+            const auto sums = block_sums<kPatch>(products, p * kPatch);
+            window += sums;
+            for (int k = 0; k < kTogether; ++k) {
+                const Vec size = magnitude(sums.at[2 * k], sums.at[2 * k + 1]);
+                store(&rows_[row_ + k][p], closeness(reachable[k] ? size / bound(lags[k], p) : Vec{}));
+            }
+        }
+        row_ += kTogether;
+        for (int k = 0; k < kTogether; ++k) {
+            window_re[k] = reachable[k] * total(window.at[2 * k]) / valid_;
+            window_im[k] = reachable[k] * total(window.at[2 * k + 1]) / valid_;
         }
     }
 

@@ -44,14 +44,12 @@ struct Level {
 
     template <class T>
     inline __attribute__((always_inline)) Sums<T, kTerms> terms(int m) const {
-        const T r = load<T>(re + m), q = load<T>(im + m), s = load<T>(size + m);
-        const auto cosine = [&](int j) { return r * load<T>(re + m - j) + q * load<T>(im + m - j); };
-        const auto weight = [&](int j) { return s * load<T>(size + m - j); };
-        const T sine = q * load<T>(re + m - 2) - r * load<T>(im + m - 2);
-        const T now = load<T>(energy + m), before = load<T>(energy + m - 1);
-        return {{r, q, cosine(1), weight(1), cosine(2), weight(2), cosine(4), weight(4), sine,
-                 sine * sine, weight(2) * weight(2), (now - before) * (now - before),
-                 now * now + before * before}};
+        const auto at = [m](const float* series, int back) { return in_register(load<T>(series + m - back)); };
+        const T r = at(re, 0), q = at(im, 0), s = at(size, 0), r2 = at(re, 2), q2 = at(im, 2);
+        const auto cosine = [&](int j) { return r * at(re, j) + q * at(im, j); };
+        const T sine = q * r2 - r * q2, weight = s * at(size, 2), now = at(energy, 0), before = at(energy, 1);
+        return {{r, q, cosine(1), s * at(size, 1), r * r2 + q * q2, weight, cosine(4), s * at(size, 4), sine,
+                 sine * sine, weight * weight, (now - before) * (now - before), now * now + before * before}};
     }
 
     // Correlation; steadiness of the frequency over 1, 2 and 4 blocks; its slope; the spread of

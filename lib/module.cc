@@ -130,6 +130,7 @@ PYBIND11_MODULE(_kernels, m) {
     m.attr("PATCHES") = kPatches;
     m.attr("PATCH_FEATURES") = kPatchFeatures;
     m.attr("CONTEXT_FEATURES") = kContextFeatures;
+    m.attr("MEMORY") = kMemory;
     m.attr("DELAYS") = kDelays;
     m.attr("LONGEST_LAG") = kLongestLag;
     m.def("targets", &target_names);

@@ -28,6 +28,15 @@ inline T load(const float* from) {
     else return *reinterpret_cast<const LooseVec*>(from);
 }
 
+// Keeps the compiler from folding a load into each of its uses, which would read a split line twice.
+template <class T>
+inline T in_register(T v) {
+#if defined(__x86_64__)
+    asm("" : "+v"(v));
+#endif
+    return v;
+}
+
 inline void store(float* to, Vec v) { *reinterpret_cast<LooseVec*>(to) = v; }
 
 template <int First, int... Lane>

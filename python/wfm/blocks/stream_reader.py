@@ -20,7 +20,7 @@ from ..core.types import Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, Tuning, checked_rate
 from .messages import tunings
 
-PIECE = 1 << 18  # the most samples in one call
+PIECE = 1 << 20  # the most samples in one call
 PATIENCE = 4e-3  # seconds of samples to wait for
 SETTLING = 2e-3
 
@@ -81,7 +81,7 @@ class StreamReader(gr.basic_block):
             return [0]
         if self.lead.detail().done():
             return [int(self._ended)]
-        return [min(math.ceil((self.segment.rate or ASSUMED_RATE) * PATIENCE), PIECE // 2)]
+        return [min(math.ceil((self.segment.rate or ASSUMED_RATE) * PATIENCE), PIECE // 4)]
 
     def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
         samples, out, first = input_items[0], output_items[0], self.nitems_read(0)

@@ -1,7 +1,6 @@
 """One job over many files: on every core, reported in order, and past any file that is bad."""
 
 import argparse
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 from queue import Queue
 
 from ..core.events import Event
+from ..core.threads import CORES
 from ..core.types import WfmError
 from ..recordings import Recording, sigmf_files
 from ..recordings.annotations import annotate
@@ -89,6 +89,6 @@ def run_batch(arguments: argparse.Namespace, job: Job) -> int:
     running: deque[tuple[str, Iterator[Result]]] = deque()
     for count, name in enumerate(names, 1):
         running.append((name, _in_background(_results(name, arguments, job))))
-        while len(running) > (min(os.cpu_count() or 1, 16) if count < len(names) else 0):
+        while len(running) > (CORES if count < len(names) else 0):
             good &= _report(*running.popleft(), arguments.json)
     return int(not good)

@@ -68,10 +68,12 @@ class FrontEnd:
 
     def __init__(self, spec: FrontEndSpec, rate: float | None, target: str | None = None) -> None:
         self.spec, self._target = spec, target or simd_target()
+        self.reach = 0  # the earlier windows that can change a window's description
         if spec.kind == "invariant":
             lags = [round(delay * (rate or 0)) for delay in spec.delays]
             lags = [lag if 2 <= lag <= _kernels.LONGEST_LAG else 0 for lag in lags]
             hint = math.log10(min(max(rate, RATES[0]), RATES[1]) / 1e3) / 2 if rate else 0.0
+            self.reach = _kernels.MEMORY + max(max(lags) // spec.window, 2)
             self._invariant = _kernels.Invariant(lags, hint, self._target)
 
     def describe(self, windows: Array, valid: int | None = None, run: int | None = None) -> Described:

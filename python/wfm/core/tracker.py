@@ -38,9 +38,11 @@ class Tracker:
 
     def feed(self, scores: Scores) -> list[Event]:
         place = scores.place
+        if self._segment is None and not place.sample_count:
+            return []
         if self._segment is None:
             self._begin(place.segment)
-        groups = self._group(scores)
+        groups = self._group(scores) if place.sample_count else []
         groups += self._segmenter.wait(math.inf if place.ends_segment else place.first_sample + place.sample_count)
         events = self._name(groups, place.segment) if groups else []
         if place.ends_segment:

@@ -57,7 +57,7 @@ class Binary:
             offset, size = offset + skip * self.frame, size - skip * self.frame
             size = size if most is None else min(size, most * self.frame)
         # A pipe may be a live radio, whose events should not wait for a large piece to fill.
-        step, done = max((PIECE // 16 if size is None else PIECE) // self.channels, 1) * self.frame, 0
+        step, done = max((PIECE // 64 if size is None else PIECE) // self.channels, 1) * self.frame, 0
         with self.open() as file:
             if offset:
                 file.seek(offset)

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
 
-PIECE = 1 << 18  # samples
+PIECE = 1 << 20  # samples
 
 
 class Reader(Protocol):

@@ -14,6 +14,11 @@ def _band(event: Event) -> tuple[float, float]:
     return event.band
 
 
+def _gap(first: Event, second: Event) -> int:
+    """Negative where they overlap in time."""
+    return max(first.sample_start, second.sample_start) - min(first.sample_stop, second.sample_stop)
+
+
 def _area(event: Event) -> float:
     return event.sample_count * (_band(event)[1] - _band(event)[0])
 
@@ -26,7 +31,7 @@ def _shared_band(first: Event, second: Event) -> float:
 
 def _is_skirt(main: Event, side: Event) -> bool:
     """A side lobe, or a piece beyond a fade: it keeps the main part's time, and lies close beside it."""
-    shared = min(main.sample_stop, side.sample_stop) - max(main.sample_start, side.sample_start)
+    shared = -_gap(main, side)
     (a, b), (c, d) = _band(main), _band(side)
     apart, weaker = max(c - b, a - d) / max(b - a, 1e-9), main.power_db - side.power_db
     if shared < 0.85 * max(main.sample_count, side.sample_count):
@@ -46,7 +51,7 @@ class Joiner:
         return (self._update_interval or self._card.timing.get(event.label, Timing()).update) * self._rate
 
     def _same_signal(self, large: Event, small: Event) -> bool:
-        gap = max(large.sample_start, small.sample_start) - min(large.sample_stop, small.sample_stop)
+        gap = _gap(large, small)
         if gap > self._hold(large) or _shared_band(large, small) < 0.5:
             return False
         if large.label != small.label:
@@ -58,7 +63,9 @@ class Joiner:
         )
 
     def add(self, event: Event) -> None:
-        for other in list(self._waiting):
+        reach = self._hold(event)
+        near = [e for e in self._waiting if _gap(e, event) <= reach]
+        for other in near:
             small, large = sorted((event, other), key=_area)
             if _is_skirt(large, small):
                 self._waiting.remove(other)

@@ -10,6 +10,7 @@ from ..core.card import Timing
 from ..core.engine import Engine, checked_samples
 from ..core.events import Event
 from ..core.model import SHORTEST, ModelLike, load
+from ..core.threads import ahead
 from ..core.types import NOISE, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
 from .baseband import Baseband, extract
@@ -17,7 +18,7 @@ from .detector import Detector, Run, cover, runs
 from .joiner import Joiner
 from .kinship import neighbours_in, two_tones
 from .naming import Namer
-from .spectra import Spectra, Tile
+from .spectra import Spectra, Tile, Transform
 from .tracks import Track, Tracks
 
 LONGEST_SAMPLES, LONGEST_SECONDS = 1 << 21, 0.25  # a longer signal is classified in pieces
@@ -47,7 +48,8 @@ class Scanner:
 
     def _begin(self, segment: Segment) -> None:
         self._segment, rate = segment, segment.rate or ASSUMED_RATE
-        self._spectra, self._detector = Spectra(rate), Detector()
+        self._transform, self._detector = Transform(rate), Detector()
+        self._spectra = Spectra(self._transform)
         self._tracks = Tracks(rate / self._spectra.bins, self._spectra.row / rate)
         self._joiner = Joiner(self.model.card, rate, self._update_interval)
         self._longest = max(int(min(LONGEST_SAMPLES, LONGEST_SECONDS * rate)) // self._spectra.row, 16)
@@ -58,19 +60,21 @@ class Scanner:
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
         events = []
-        for tile in self._spectra.push(checked_samples(samples)):
+        array = checked_samples(samples)
+        tiles = map(self._detect, self._transform.push(array))
+        for tile in ahead(tiles) if len(array) > self._transform.tile_rows * self._spectra.row else tiles:
             self._follow(tile)
             self._close(ended=False)
             events += self._joiner.release(self._could_grow)
-            self._spectra.forget(self._spectra.rows - self._longest * 3 // 2 - 2 * self._spectra.tile_rows)
+            self._spectra.forget(self._spectra.rows - self._longest * 3 // 2 - 2 * self._transform.tile_rows)
         return events
 
     def flush(self) -> list[Event]:
-        end = self._segment.first_sample + self._spectra.samples
+        end = self._segment.first_sample + self._transform.samples
         return self.restart(replace(self._segment, first_sample=end, time=self._segment.time_at(end)))
 
     def restart(self, segment: Segment) -> list[Event]:
-        for tile in self._spectra.finish():
+        for tile in map(self._detect, self._transform.finish()):
             self._follow(tile)
         for run in self._waiting:
             self._tracks.add(*run)
@@ -79,8 +83,12 @@ class Scanner:
         self._begin(segment)
         return events
 
+    def _detect(self, tile: Tile) -> Tile:
+        tile.busy, tile.floor = self._detector.detect(tile.power), self._detector.floor
+        return tile
+
     def _follow(self, tile: Tile) -> None:
-        tile.busy = self._detector.detect(tile.power)
+        self._spectra.add(tile)
         if self._floor_is_a_signal(tile):
             tile.busy[:] = True
         found, before = runs(tile.busy), self._spectra.tiles[-2].cover[-1] if len(self._spectra.tiles) > 1 else None
@@ -106,7 +114,7 @@ class Scanner:
 
     def _floor_is_a_signal(self, tile: Tile) -> bool:
         """A signal that fills the band passes for the floor, so now and then the model hears the floor alone."""
-        floor, spectra = self._detector.floor, self._spectra
+        floor, spectra = tile.floor, self._spectra
         self._trusted_for -= 1
         if self._trusted_for > 0 and 0.7 < floor / self._trusted_floor < 1.4:
             return False
@@ -126,7 +134,8 @@ class Scanner:
             if track not in tracks.open or not (over or now - track.start >= self._longest):
                 continue
             tracks.remove(track)
-            for other in [other for other in tracks.open if two_tones(self._spectra, track, other, self._shift)]:
+            narrow = [other for other in tracks.open if other.width < self._shift] if track.width < self._shift else []
+            for other in [other for other in narrow if two_tones(self._spectra, track, other, self._shift)]:
                 tracks.remove(other)
                 track.absorb(other)
             for part in neighbours_in(self._spectra, track, self._shift):
@@ -136,7 +145,7 @@ class Scanner:
                     tracks.begin(Track(part.stop, part.stop, part.low, part.high, continues=True))
 
     def _classify(self, track: Track) -> None:
-        namer = Namer(self._engine, self._spectra, self._segment, None if self._filled_for else self._detector.floor)
+        namer = Namer(self._engine, self._spectra, self._segment, None if self._filled_for else self._spectra.tiles[-1].floor)
         for event, burst in namer.events(track, self._longest // 2):
             self._joiner.add(event)
             if self._on_burst and event.band:
@@ -146,9 +155,9 @@ class Scanner:
         assert event.band is not None
         row = (last_chance - self._segment.first_sample) / self._spectra.row
         low, high = ((edge + 0.5) * self._spectra.bins for edge in event.band)
-        return row >= self._spectra.rows - 2 or any(
-            t.start <= row + 1 and t.low <= high + 1 and t.high >= low for t in self._tracks.open
-        )
+        slender = (high - low) / 12 if high - low > self._tracks.narrow else 0  # as a spur is, beside a wide burst
+        near = (track for track in self._tracks.open if track.low <= high + 1 and track.high >= low)
+        return row >= self._spectra.rows - 2 or any(track.start <= row + 1 and track.width > slender for track in near)
 
 
 def scan(

@@ -20,24 +20,27 @@ TILE_SECONDS = 0.016
 @dataclass
 class Tile:
     first_row: int
+    samples: int  # in the stream, up to its end
     spectra: Array  # (frames, bins), lowest frequency first
     power: Array  # (rows, bins); white noise of unit power gives 1
+    floor: float = field(init=False)
     busy: Array = field(init=False)  # which cells hold a signal
     cover: Array = field(init=False)  # for each cell, the width of any wide signal on or beside it
 
 
-class Spectra:
+class Transform:
+    """Samples to tiles."""
+
     def __init__(self, rate: float) -> None:
         self.bins = 256 if rate < 1.5e6 else 512 if rate < 32e6 else 1024
         self.hop = self.bins // 2
         self.row = ROW_FRAMES * self.hop  # samples
         self.tile_rows = int(np.clip(TILE_SECONDS * rate // self.row, 16, 64))
         self.rows = self.samples = 0  # so far
-        self.tiles: deque[Tile] = deque()
         n = np.arange(self.bins)
         taper = np.sin(np.pi * n / self.bins) ** 2 * (-1) ** n  # the signs put 0 Hz in the middle
-        self._gain = float(np.sum(taper**2)) ** -0.5
-        self._taper = np.repeat(taper * self._gain, 2).astype(np.float32).reshape(2, -1)
+        self.gain = float(np.sum(taper**2)) ** -0.5
+        self._taper = np.repeat(taper * self.gain, 2).astype(np.float32).reshape(2, -1)
         self._buffer, self._held = np.zeros(self.tile_rows * self.row + self.hop, np.complex64), self.hop
 
     def push(self, samples: Array) -> Iterator[Tile]:
@@ -78,11 +81,23 @@ class Spectra:
         spectra = scipy.fft.fft(frames.reshape(len(frames), -1).view(np.complex64), overwrite_x=True)
         parts = spectra.view(np.float32).reshape(rows, ROW_FRAMES, -1)
         squares = np.einsum("rfb,rfb->rb", parts, parts)
-        tile = Tile(self.rows, spectra, (squares[:, ::2] + squares[:, 1::2]) / np.float32(ROW_FRAMES))
+        tile = Tile(self.rows, self.samples, spectra, (squares[:, ::2] + squares[:, 1::2]) / np.float32(ROW_FRAMES))
         self._buffer[: self.hop], self._held = tail, self.hop
         self.rows += rows
-        self.tiles.append(tile)
         return tile
+
+
+class Spectra:
+    """The tiles that are still needed."""
+
+    def __init__(self, transform: Transform) -> None:
+        self.bins, self.hop, self.row, self._gain = transform.bins, transform.hop, transform.row, transform.gain
+        self.rows = self.samples = 0  # so far
+        self.tiles: deque[Tile] = deque()
+
+    def add(self, tile: Tile) -> None:
+        self.tiles.append(tile)
+        self.rows, self.samples = tile.first_row + len(tile.power), tile.samples
 
     def forget(self, row: int) -> None:
         """Nothing before `row` will be asked for."""

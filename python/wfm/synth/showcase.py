@@ -1,6 +1,6 @@
 """Ready-made scenes for trying the blocks without a radio."""
 
-from itertools import chain, repeat
+from itertools import count
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from ..core.types import Array, WfmError
 from .band import Band
 from .emitter import Emitter, PacketEmitter, View
 from .modulations import MODULATIONS, modulated
+from .waveforms.wifi import Ofdm
 
 SECONDS = 0.5
 # Each emitter's label, and its centre as a share of the rate.
@@ -81,10 +82,17 @@ def showcase(scene: str, rate: float, seed: int = 0) -> Array:
     return bursts(mixed if scene == "bursts" else (scene,), rate, seconds, seed)
 
 
-def tenth_occupied(rate: float, seconds: float = 0.1, seed: int = 0) -> Band:
-    """A band of 20 MS/s or more, with a tenth of its time and frequency in use: mostly by Wi-Fi, as at 2.4 GHz."""
-    band = Band(np.random.default_rng(seed), rate, int(rate * seconds))
-    labels = chain(("ble", "ble", "zigbee", "zigbee", "ble"), repeat("wifi", 200))
-    while sum(box.area for box in band.boxes) < 0.1 * band.count and (label := next(labels, None)):
-        band.add(label, band.rng.uniform(15, 25), gap=0.002 if label == "wifi" else 0.008)
+def tenth_occupied(rate: float, seconds: float = 0.1, packet: float = 2e-3) -> Band:
+    """A band of 20 MS/s or more with a tenth of its time and frequency in use, as at 2.4 GHz.
+
+    BLE and Zigbee come first, and Wi-Fi packets of about `packet` seconds fill the rest.
+    """
+    band = Band(np.random.default_rng(0), rate, int(rate * seconds))
+    for label in ("ble", "ble", "zigbee"):
+        band.add(label, band.rng.uniform(15, 25), gap=0.008)
+    station = next(wifi for wifi in (Ofdm(band.rng) for _ in count()) if wifi.channels == 1)
+    station.longest = 2 * packet / 4e-6
+    for _ in range(500):
+        if sum(box.area for box in band.boxes) < 0.1 * band.count:
+            band.add("wifi", band.rng.uniform(15, 25), 0, station, seconds / 3)
     return band

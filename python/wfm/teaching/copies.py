@@ -1,7 +1,6 @@
 """Impaired and retimed copies of a taught signal, and the events that a model hears in them."""
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +11,7 @@ from ..core.engine import classify
 from ..core.events import Event
 from ..core.model import Model
 from ..core.signatures import unit
+from ..core.threads import CORES
 from ..core.types import Array
 from ..synth.augment import other_traffic, reheard, retimed
 from ..synth.draw import chance, log_uniform
@@ -57,5 +57,5 @@ def _copy(model: Model, found: list[Found], shares: Array, retime: bool, seed: i
 
 
 def copies(model: Model, found: list[Found], shares: Array, count: int, retime: bool) -> list[Heard]:
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         return [heard for heard in pool.map(partial(_copy, model, found, shares, retime), range(count)) if heard]
