@@ -16,7 +16,12 @@ def paper_session():
     rng = np.random.default_rng(0)
     shapes = {"w1": (64, 1, 128), "b1": (64,), "w2": (64, 64, 1), "b2": (64,), "w3": (128, 13)}
     weights = {name: rng.normal(0, 0.1, shape).astype("f4") for name, shape in shapes.items()}
-    weights |= {"one": np.ones(2, "f4"), "zero": np.zeros(2, "f4"), "series": np.array([-1, 1, 4096]), "joined": np.array([-1, 128])}
+    weights |= {
+        "one": np.ones(2, "f4"),
+        "zero": np.zeros(2, "f4"),
+        "series": np.array([-1, 1, 4096]),
+        "joined": np.array([-1, 128]),
+    }
     graph = onnx.parser.parse_model("""
         <ir_version: 8, opset_import: ["": 17]>
         paper (float[N, 4096, 2] iq) => (float[N, 13] scores) {

@@ -36,7 +36,9 @@ def bursty() -> np.ndarray:
 def flowgraphs() -> None:
     band, short = tenth_occupied(RATE), tenth_occupied(RATE, packet=1.5e-4)
     for made in (band, short):
-        print(f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by {len(made.boxes) / made.count * RATE:.0f} bursts a second)")
+        print(
+            f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by {len(made.boxes) / made.count * RATE:.0f} bursts a second)"
+        )
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
         "empty block, the ceiling": (lambda: [baseline.empty_block(RATE)], STREAM),
@@ -59,21 +61,34 @@ def flowgraphs() -> None:
 def library() -> None:
     model, session, window = wfm.load(), baseline.paper_session(), STREAM[None, :4096].copy()
     feed = {"iq": window.view(np.float32).reshape(1, 4096, 2)}
-    for name, call in {"baseline": lambda: session.run(None, feed), "predict": lambda: model.predict(window, RATE)}.items():
-        print(f"one window, {name}: median {{:.1f}} us, 99th percentile {{:.1f}} us".format(*np.multiply(timing.call_times(call), 1e6)))
+    for name, call in {
+        "baseline": lambda: session.run(None, feed),
+        "predict": lambda: model.predict(window, RATE),
+    }.items():
+        print(
+            f"one window, {name}: median {{:.1f}} us, 99th percentile {{:.1f}} us".format(
+                *np.multiply(timing.call_times(call), 1e6)
+            )
+        )
     print(f"Engine: {timing.listener_rate(wfm.Engine(model, RATE), STREAM, 2) / 1e6:.0f} MS/s")
-    print(f"Scanner: {timing.listener_rate(wfm.Scanner(model, RATE), tenth_occupied(RATE).received(), 2) / 1e6:.0f} MS/s")
+    print(
+        f"Scanner: {timing.listener_rate(wfm.Scanner(model, RATE), tenth_occupied(RATE).received(), 2) / 1e6:.0f} MS/s"
+    )
     for target in _kernels.targets():
         front_end, windows = FrontEnd(model.card.front_end, RATE, target), STREAM.reshape(-1, 4096)[:32]
         seconds = timing.call_times(lambda: front_end.describe(windows), 300)[0] / 32  # noqa: B023
-        print(f"kernel, {target}: {seconds * 1e6:.1f} us a window, {4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second")
+        print(
+            f"kernel, {target}: {seconds * 1e6:.1f} us a window, {4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second"
+        )
 
 
 def _run(*arguments: object) -> tuple[float, float]:
     """Seconds and peak MB. A small process starts it, since a child's peak counts its parent's."""
     code = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(-1).ru_maxrss)"
     began = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-S", "-c", code, sys.executable, "-m", "gnuradio.wfm.cli", *map(str, arguments)])
+    peak = subprocess.check_output(
+        [sys.executable, "-S", "-c", code, sys.executable, "-m", "gnuradio.wfm.cli", *map(str, arguments)]
+    )
     return time.perf_counter() - began, int(peak) / 1000
 
 
@@ -90,13 +105,20 @@ def command() -> None:
             with path.open("wb") as file:
                 for _ in range(rounds):
                     data.tofile(file)
-            _run("classify", path, "--rate", RATE)  # so that it is read from memory, and not while it is being written out
+            _run(
+                "classify", path, "--rate", RATE
+            )  # so that it is read from memory, and not while it is being written out
             seconds, peak = _run("classify", path, "--rate", RATE)
-            print(f"{path.stat().st_size / 1e9:.1f} GB of {form}: {rounds * len(STREAM) / seconds / 1e6:.0f} MS/s, {peak:.0f} MB", flush=True)
+            print(
+                f"{path.stat().st_size / 1e9:.1f} GB of {form}: {rounds * len(STREAM) / seconds / 1e6:.0f} MS/s, {peak:.0f} MB",
+                flush=True,
+            )
             if form == "cu8":
                 twin = Path(folder, "twin.cu8")
                 twin.hardlink_to(path)
-                print(f"two such files: {2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s")
+                print(
+                    f"two such files: {2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s"
+                )
             path.unlink()
 
 
@@ -118,7 +140,9 @@ def training() -> None:
         return sum(literal_losses.by_tensors(ours.patches(batch), mask, encoder.first, encoder.second, ours.decoder))
 
     fast, slow = (timing.call_times(lambda: loss().backward(), 20)[0] for loss in (lambda: ours(batch), literal))  # noqa: B023
-    print(f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms for the literal one in whole tensors: {slow / fast:.1f}x")
+    print(
+        f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms for the literal one in whole tensors: {slow / fast:.1f}x"
+    )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
 class _Cutter(StreamReader):
     def __init__(self, model: Model, samp_rate: float | None, center_freq: float | None, settling: float) -> None:
         super().__init__("wfm_patch_vectorizer", (np.complex64, model.window), samp_rate, center_freq, settling)
-        self.set_min_output_buffer(0, 2 * PIECE // model.window)
+        self.set_min_output_buffer(0, PIECE // model.window)
         self._model, self._windower = model, Windower(model.window, self.segment)
         self._begun = False  # whether a window of this segment has gone out
 

@@ -26,10 +26,10 @@ class pi_mlp(gr.sync_block):
         gr.sync_block.__init__(self, "wfm_pi_mlp", [(np.complex64, loaded.window)], outputs)
         self.model, self.score_length = loaded, item.itemsize // 4
         self._item, self._scorer, self.places = item, Scorer(loaded), PlaceReader(self, loaded)
-        batch = max(PIECE // loaded.window, 1)
+        batch = max(PIECE // 2 // loaded.window, 1)
         self.set_max_noutput_items(batch)
         for port in range(len(outputs)):
-            self.set_min_output_buffer(port, 8 * batch)
+            self.set_min_output_buffer(port, 4 * batch)
 
     def work(self, input_items: list[Array], output_items: list[Array]) -> int:
         for out in output_items:

@@ -1,12 +1,14 @@
 """Reading a complex stream from Python: in large pieces, with its tags, and to its very end.
 
-Three things stand in the way, and a stock `copy` block in front answers them all.
+Three things stand in the way. A stock decimator beside the reader, the clock, answers them all
+without copying the stream.
 
 - Python is slow when woken for a few samples, and the input buffer belongs to the user's source.
-  GNU Radio sizes that buffer from its reader's output multiple, so the copy claims a large one
+  GNU Radio sizes that buffer from its readers' output multiples, so the clock claims a large one
   while buffers are allocated, and gives it up before any sample flows.
-- A Python block is not told that its input has ended, but it can see that the copy has.
-- A block that asks for more than is left never sees the rest, so `forecast` then asks for nothing.
+- A block that asks for more than is left never sees the rest. So the reader asks for no samples,
+  but for the clock's ticks.
+- A Python block is not told that its input has ended, but it can see that the clock has.
 """
 
 import math
@@ -20,7 +22,8 @@ from ..core.types import Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, Tuning, checked_rate
 from .messages import tunings
 
-PIECE = 1 << 20  # the most samples in one call
+PIECE = 1 << 21  # the most samples in one call
+TICK = 256  # samples
 PATIENCE = 4e-3  # seconds of samples to wait for
 SETTLING = 2e-3
 
@@ -31,19 +34,19 @@ class StreamReader(gr.basic_block):
     def __init__(
         self, name: str, output: Any, samp_rate: float | None, center_freq: float | None, settling: float
     ) -> None:
-        gr.basic_block.__init__(self, name, [np.complex64], [output])
+        gr.basic_block.__init__(self, name, [np.complex64] * 2, [output])
         if not 0 <= settling < math.inf:
             raise WfmError(f"the settling time must be 0 or more seconds, not {settling!r}")
         self.set_tag_propagation_policy(gr.TPP_DONT)
-        self.lead = blocks.copy(gr.sizeof_gr_complex)
-        self.lead.set_output_multiple(PIECE)
+        self.clock = blocks.keep_m_in_n(gr.sizeof_gr_complex, 1, TICK, 0)
+        self.clock.set_output_multiple(PIECE // TICK)
         self.segment = Segment(0, checked_rate(samp_rate), float(center_freq) if center_freq else None)
         self.overflows = 0  # jumps of rx_time that no retune explains
         self._settling = settling
         self._position: int | None = None  # the next sample, while a stream is under way
         self._tags_done = -1
         self._told: list[Tuning] = []
-        self._ended = False
+        self._dry = self._ended = False
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
         """What came before has ended. `segment` follows, unless the stream has ended too."""
@@ -68,20 +71,20 @@ class StreamReader(gr.basic_block):
         self._told.append(Tuning(checked_rate(rate), float(frequency) if frequency else None))
 
     def start(self) -> bool:
-        self.lead.set_output_multiple(1)
-        self._ended = False
+        self.clock.set_output_multiple(1)
+        self._dry = self._ended = False
         return True
 
     def stop(self) -> bool:
-        self.lead.set_output_multiple(PIECE)
+        self.clock.set_output_multiple(PIECE // TICK)
         return True
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
         if self.backlog():
-            return [0]
-        if self.lead.detail().done():
-            return [int(self._ended)]
-        return [min(math.ceil((self.segment.rate or ASSUMED_RATE) * PATIENCE), PIECE // 4)]
+            return [0, 0]
+        if self.clock.detail().done():
+            return [int(self._ended), 0]
+        return [0, math.ceil(min((self.segment.rate or ASSUMED_RATE) * PATIENCE, PIECE // 8) / TICK)]
 
     def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
         samples, out, first = input_items[0], output_items[0], self.nitems_read(0)
@@ -91,9 +94,12 @@ class StreamReader(gr.basic_block):
             self._position, self._tags_done = first, first - 1
             return self._begin(replace(self.segment, first_sample=first, time=None), out)
         if not len(samples):
-            if first < self.lead.nitems_written(0):
+            self.consume(1, len(input_items[1]))
+            # The first empty input may have been measured just before the last samples came.
+            self._ended, self._dry = self._dry, self.clock.detail().done()
+            if not self._ended:
                 return 0
-            self._ended, self._position = True, None
+            self._position = None
             return self.boundary(None, out)
 
         count = min(len(samples), PIECE, self.room(out))
@@ -113,6 +119,7 @@ class StreamReader(gr.basic_block):
         self.unsettled(samples[: min(unsettled, count)])
         produced = self.samples(samples[unsettled:count], out)
         self.consume(0, count)
+        self.consume(1, max(len(input_items[1]) - (len(samples) - count) // TICK, 0))
         self._position = first + count
         return produced
 
@@ -135,7 +142,8 @@ class ReadingBlock(gr.hier_block2):
         self._drain = None if has_output else blocks.null_sink(size)
         if not has_output:
             reader.set_max_noutput_items(1)  # or `forecast` is asked again for every halving
-        self.connect(self, reader.lead, reader, self._drain or self)
+        self.connect(self, reader, self._drain or self)
+        self.connect(self, reader.clock, (reader, 1))
 
     @property
     def overflows(self) -> int:

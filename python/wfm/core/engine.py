@@ -11,9 +11,9 @@ from .model import ModelLike, load
 from .scorer import Scorer
 from .tracker import Tracker
 from .types import Array, WfmError
-from .windows import Segment, Windower, Windows, checked_rate
+from .windows import Place, Segment, Windower, Windows, as_windows, checked_rate
 
-CHUNK = 1 << 20  # samples handled at a time, which bounds the memory
+CHUNK = 1 << 21  # samples handled at a time, which bounds the memory
 
 
 def checked_samples(samples: npt.ArrayLike) -> Array:
@@ -60,6 +60,11 @@ class Engine:
         events = self.flush()
         self._windower = Windower(self.model.window, segment)
         return events
+
+    def whole(self, samples: Array, rate: float | None) -> list[Event]:
+        """A short stream of its own, in one step. Only between streams."""
+        place = Place(Segment(0, rate), 0, len(samples), ends_segment=True)
+        return self._process([Windows(place, as_windows(samples, self.model.window)[0])])
 
     @property
     def decided(self) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from pathlib import Path
 from typing import TypeAlias
 
@@ -85,6 +86,7 @@ class Model:
         if CARD_KEY not in metadata:
             raise WfmError("it is an ONNX file, but not one that gr-wfm made")
         self.card = Card.from_json(metadata[CARD_KEY])
+        self._last = threading.local()
         self.window = self.card.front_end.window
         self._no_windows = {
             name: np.zeros((0, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()
@@ -160,7 +162,7 @@ class Model:
             )
         if 0 < rows.shape[1] % self.window < SHORTEST:
             rows = rows[:, : rows.shape[1] // self.window * self.window]
-        front_end = FrontEnd(self.card.front_end, checked_rate(sample_rate))
+        front_end = self._front_end(checked_rate(sample_rate))
         step = max(BATCH_SAMPLES // max(rows.shape[1], self.window), 1)
         parts = [self._judge_batch(front_end, rows[start : start + step]) for start in range(0, len(rows), step)]
         return (
@@ -168,6 +170,12 @@ class Model:
             if len(parts) == 1
             else np.concatenate([np.zeros((0, len(self.decider.names)), np.float32), *parts])
         )
+
+    def _front_end(self, rate: float | None) -> FrontEnd:
+        """Each thread keeps its last one, which takes as long to make as to use."""
+        if getattr(self._last, "rate", 0) != rate:
+            self._last.rate, self._last.front_end = rate, FrontEnd(self.card.front_end, rate)
+        return self._last.front_end
 
     def _judge_batch(self, front_end: FrontEnd, rows: Array) -> Array:
         samples, valid = as_windows(rows, self.window)

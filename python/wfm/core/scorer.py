@@ -42,7 +42,10 @@ class Scorer:
             lead = first.reach * 2 // 3  # the others' head start costs them about this many windows
             edges = [0, *(lead + (count - lead) * n // shares for n in range(1, shares + 1))]
             front_ends = [first, *(FrontEnd(model.card.front_end, rate) for _ in range(1, shares))]
-            jobs = [workers().submit(self._fill, scores, windows, front_ends[n], edges[n], edges[n + 1]) for n in range(1, shares)]
+            jobs = [
+                workers().submit(self._fill, scores, windows, front_ends[n], edges[n], edges[n + 1])
+                for n in range(1, shares)
+            ]
             self._fill(scores, windows, first, 0, edges[1])
             for job in jobs:
                 job.result()

@@ -1,6 +1,7 @@
 """One box of the spectrogram as samples of its own, and what can be measured on them."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import scipy.fft
@@ -29,6 +30,8 @@ def _noise(shape: tuple[int, int], level: np.float32) -> Array:
 
 def shadowed(spectra: Spectra, rows: range, own: range) -> Array:
     """The rows in which a far wider signal lies over `own`, with nothing there standing out of it."""
+    if 3 * len(own) >= spectra.bins:
+        return np.zeros(len(rows), bool)
     covered = spectra.cut("cover", rows, own).max(axis=1) > 3 * len(own)
     if not covered.any():
         return covered
@@ -51,7 +54,8 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float, clear_own: 
     level = np.float32((floor * 4 / 3) ** 0.5)  # frames of independent noise add up with less power
     if not clear_own:
         hidden = np.repeat(shadowed(spectra, rows, own), ROW_FRAMES)
-        frames[hidden] = _noise((int(hidden.sum()), size), level)
+        if hidden.any():
+            frames[hidden] = _noise((int(hidden.sum()), size), level)
         busy[hidden[::ROW_FRAMES]] = busy[:, max(inside.start - 2, 0) : inside.stop + 2] = False
     foreign = np.convolve(busy.any(axis=0), np.ones(5), "same") > 0
     foreign[inside] &= clear_own
@@ -75,16 +79,22 @@ def occupied_band(samples: Array, noise: float = 0, low: float = -0.5, high: flo
     return max(lower - spare, -0.5), min(upper + spare, 0.5), power
 
 
+@lru_cache(32)
+def _taper(size: int) -> Array:
+    """For interleaved I and Q. Its squares add up to one at half overlap, and its signs centre 0 Hz."""
+    n = np.arange(size)
+    return np.repeat(np.sin(np.pi * n / size) * (1 - 2 * (n % 2)), 2).astype(np.float32)
+
+
 def _edges(samples: Array, size: int, noise: float, low: float, high: float) -> tuple[float, float, float]:
     padded = np.zeros((len(samples) // (size // 2) + 3, size // 2), np.complex64)
     padded.reshape(-1)[size // 2 :][: len(samples)] = samples
-    step = len(padded) // 256 + 1
+    step = len(padded) // 128 + 1
     frames = np.concatenate([padded[:-1:step], padded[1::step]], axis=1)
-    frames *= np.sin(np.pi / size * np.arange(size, dtype=np.float32)) * (
-        1 - 2 * (np.arange(size, dtype=np.float32) % 2)
-    )
-    spectra = scipy.fft.fft(frames, overwrite_x=True)
-    density = np.sum(spectra.real**2 + spectra.imag**2, axis=0, dtype=float) * step / len(samples)
+    frames.view(np.float32)[...] *= _taper(size)
+    parts = scipy.fft.fft(frames, overwrite_x=True).view(np.float32)
+    squares = np.einsum("fb,fb->b", parts, parts).astype(float)
+    density = (squares[::2] + squares[1::2]) * (step / len(samples))
     edges = (np.arange(size + 1) - 0.5) / size - 0.5
     # Bins within the noise's own scatter would only widen the band.
     heard = (density > noise * (1.15 + 3 / len(frames) ** 0.5)) & (edges[1:] > low) & (edges[:-1] < high)

@@ -23,6 +23,21 @@ def _in_fours(cells: Array, combine: np.ufunc) -> Array:
     return combine(pairs[:, ::2], pairs[:, 1::2])
 
 
+def _edged(cells: Array, rows: int) -> Array:
+    """With the first and last rows mirrored."""
+    mirrored = np.arange(rows) % len(cells)
+    return np.concatenate([cells[mirrored[::-1]], cells, cells[-1 - mirrored]])
+
+
+def _sums(cells: Array, count: int, step: int) -> Array:
+    """Of `count` rows, `step` apart. For so few, this beats scipy's filters severalfold."""
+    length = len(cells) - (count - 1) * step
+    total = cells[:length] + cells[step:][:length]
+    for n in range(2, count):
+        total += cells[n * step :][:length]
+    return total
+
+
 class Detector:
     def __init__(self) -> None:
         self._estimates: deque[float] = deque(maxlen=FLOOR_TILES)
@@ -42,8 +57,8 @@ class Detector:
         self._follow(power)
         capped = np.minimum(power, np.float32(1.2 * CELL * self.floor))  # or a strong cell would spread
         busy = power > CELL * self.floor
-        busy |= uniform_filter1d(capped, 5, axis=0) > STEADY * self.floor
-        busy |= uniform_filter1d(capped, 15, axis=1) > WIDE * self.floor
+        busy |= _sums(_edged(capped, 2), 5, 1) > 5 * STEADY * self.floor
+        busy |= _sums(_sums(_edged(capped.T, 7), 3, 1), 5, 3).T > 15 * WIDE * self.floor
         groups = _in_fours(capped, np.add)
         busy |= np.repeat(
             minimum_filter1d(uniform_filter1d(groups, 13, axis=1), 7, axis=1) > 4 * WIDEST * self.floor, 4, axis=1

@@ -36,7 +36,9 @@ def _is_skirt(main: Event, side: Event) -> bool:
     apart, weaker = max(c - b, a - d) / max(b - a, 1e-9), main.power_db - side.power_db
     if shared < 0.85 * max(main.sample_count, side.sample_count):
         return False
-    return (weaker > 15 and apart < 1.5 and side.label in (UNKNOWN, main.label)) or (side.label == UNKNOWN and weaker > 0 and apart < 0.15)
+    return (weaker > 15 and apart < 1.5 and side.label in (UNKNOWN, main.label)) or (
+        side.label == UNKNOWN and weaker > 0 and apart < 0.15
+    )
 
 
 class Joiner:

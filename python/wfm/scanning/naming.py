@@ -47,8 +47,7 @@ class Namer:
                 yield found
 
     def _hear(self, baseband: Baseband) -> list[Event]:
-        self.engine.restart(Segment(0, self.segment.rate and self.segment.rate * baseband.ratio))
-        return self.engine.feed(baseband.samples) + self.engine.flush()
+        return self.engine.whole(baseband.samples, self.segment.rate and self.segment.rate * baseband.ratio)
 
     def _is_interrupted_spur(self, rows: range, bins: range) -> bool:
         """Wide bursts that cross a spur would make it look keyed, so hear its longest clear stretch."""
@@ -66,6 +65,7 @@ class Namer:
         """The engine's edges are coarse for a weak signal, whose own band shows them better."""
         spectra, hop = self.spectra, self.spectra.hop
         bins = range(round((band[0] + 0.5) * spectra.bins), round((band[1] + 0.5) * spectra.bins) + 1)
+        bins = bins[max(len(bins) // 2 - 32, 0) :][:64]  # enough, of a wide one
         reach = min(3 * spectra.row + (stop - start) // 12, stop - start)
 
         def quiet(first: int, last: int, step: int) -> int:

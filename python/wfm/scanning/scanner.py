@@ -145,7 +145,9 @@ class Scanner:
                     tracks.begin(Track(part.stop, part.stop, part.low, part.high, continues=True))
 
     def _classify(self, track: Track) -> None:
-        namer = Namer(self._engine, self._spectra, self._segment, None if self._filled_for else self._spectra.tiles[-1].floor)
+        namer = Namer(
+            self._engine, self._spectra, self._segment, None if self._filled_for else self._spectra.tiles[-1].floor
+        )
         for event, burst in namer.events(track, self._longest // 2):
             self._joiner.add(event)
             if self._on_burst and event.band:
