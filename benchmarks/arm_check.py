@@ -8,7 +8,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-
 from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
 from gnuradio.wfm.timing import occupied_stream
 
@@ -16,7 +15,15 @@ HERE, RATE = Path(__file__).parent, 20e6
 
 with tempfile.TemporaryDirectory() as folder:
     program, windows = f"{folder}/check", occupied_stream().reshape(-1, 4096)[:40]
-    flags = "-std=c++17 -O3 -static -fno-math-errno -fno-trapping-math -fopenmp-simd -DWFM_TARGET=portable".split()
+    flags = [
+        "-std=c++17",
+        "-O3",
+        "-static",
+        "-fno-math-errno",
+        "-fno-trapping-math",
+        "-fopenmp-simd",
+        "-DWFM_TARGET=portable",
+    ]
     subprocess.check_call(
         ["aarch64-linux-gnu-g++", *flags, HERE / "arm_check.cc", HERE / "../lib/kernels.cc", "-o", program]
     )

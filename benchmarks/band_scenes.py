@@ -9,8 +9,7 @@ from collections import Counter
 from functools import cache, partial
 
 import numpy as np
-from common import UNCERTAIN, energetic, on_all_cores, recordings
-
+from common import energetic, on_all_cores, recordings
 from gnuradio import wfm
 from gnuradio.wfm.scanning.baseband import occupied_band
 from gnuradio.wfm.synth.band import Band, Box, matches, spans_of
@@ -34,9 +33,14 @@ def real_bursts(label: str) -> list[tuple[np.ndarray, float]]:
         rate, samples = rate or 1e6, samples - samples.mean()
         if label == "lte" and not path.name.startswith(("f1852", "f796_s19")):  # those hold other carriers too
             bursts.append((samples, rate))
-        elif label in ("wifi", "ook", "fsk") and not path.name.startswith(UNCERTAIN):
-            pause = {"ook": 1e-2, "fsk": 1e-3, "wifi": 2e-4}[label] * rate
-            spans = spans_of(energetic(samples, 1024 if label == "fsk" else 256), pause)
+        elif label == "wifi":  # packets follow each other within microseconds
+            power = np.convolve(np.abs(samples) ** 2, np.ones(32), "same")
+            spans = [span for span in spans_of(power > 0.02 * np.percentile(power, 90), 8) if span[1] - span[0] > 2000]
+            bursts += [(samples[start:stop], rate) for start, stop in spans[:3]]
+        elif label in ("ook", "fsk"):
+            spans = spans_of(
+                energetic(samples, 1024 if label == "fsk" else 256), (1e-3 if label == "fsk" else 1e-2) * rate
+            )
             bursts += [(samples[start:stop], rate) for start, stop in spans[:3] if stop - start > 2000]
     return bursts
 
@@ -83,7 +87,7 @@ def score(snr: float | None, crowded: bool, index: int) -> Counter[str]:
 
 
 def measure(scenes: int, snr: float | None = None, crowded: bool = False) -> dict[str, tuple[float, int]]:
-    counts = sum(on_all_cores(partial(score, snr, crowded), range(scenes)), Counter())
+    counts = sum(on_all_cores(partial(score, snr, crowded), range(1000, 1000 + scenes)), Counter())
     return {
         kind: (counts[f"{kind} found"] / counts[kind], counts[kind])
         for kind in sorted(counts)

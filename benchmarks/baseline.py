@@ -4,7 +4,6 @@ in one Python block behind large buffers. And an empty block, as the ceiling."""
 import numpy as np
 import onnx
 from gnuradio import gr, wfm
-
 from gnuradio.wfm.blocks.stream_reader import ReadingBlock, StreamReader
 from gnuradio.wfm.core.model import open_session
 

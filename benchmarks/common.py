@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-
 from gnuradio import wfm
 
 T = TypeVar("T")

@@ -7,10 +7,9 @@ import sys
 
 import numpy as np
 from common import event_time, on_all_cores
-from matplotlib.figure import Figure
-
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture, draw_emitter, draw_rate
+from matplotlib.figure import Figure
 
 MODEL, CAPTURES = wfm.load(), 40
 AXES = {

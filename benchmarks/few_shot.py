@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-
 from gnuradio.wfm.train import load_recipe
 from gnuradio.wfm.train.batches import batch_of
 from gnuradio.wfm.train.data.store import ABSENT

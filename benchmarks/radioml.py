@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 from common import data_folder
-
 from gnuradio import wfm
 
 data = np.load(data_folder() / "radioml-2016.04c.npz")

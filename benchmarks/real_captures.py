@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from common import UNCERTAIN, energetic, event_time, recordings
-
 from gnuradio import wfm
 
 RELATIVES = {"adsb": "ook", "dmr": "fsk", "lte-v2x": "lte", "ntsc": None}
@@ -72,7 +71,10 @@ def summary(model: wfm.Model, show_files: bool = False) -> dict[str, float]:
         members = [result for result in known if result.label == label]
         windows = np.mean([result.windows_right for result in members])
         print(
-            f"{label}: {sum(result.answer == label for result in members)} of {len(members)} recordings, {windows:.0%} of lone windows"
+
+                f"{label}: {sum(result.answer == label for result in members)} of "
+                f"{len(members)} recordings, {windows:.0%} of lone windows"
+
         )
     return {
         "recordings right": class_mean(known, lambda r: r.answer == r.label),

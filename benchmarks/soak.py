@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 from gnuradio import gr, wfm
-
 from gnuradio.wfm.synth.showcase import bursts
 
 RATE = 20e6

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import baseline
 import numpy as np
-
 from gnuradio import wfm
 from gnuradio.wfm import timing
 from gnuradio.wfm.core import _kernels
@@ -37,7 +36,10 @@ def flowgraphs() -> None:
     band, short = tenth_occupied(RATE), tenth_occupied(RATE, packet=1.5e-4)
     for made in (band, short):
         print(
-            f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by {len(made.boxes) / made.count * RATE:.0f} bursts a second)"
+
+                f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by "
+                f"{len(made.boxes) / made.count * RATE:.0f} bursts a second)"
+
         )
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
@@ -78,13 +80,19 @@ def library() -> None:
         front_end, windows = FrontEnd(model.card.front_end, RATE, target), STREAM.reshape(-1, 4096)[:32]
         seconds = timing.call_times(lambda: front_end.describe(windows), 300)[0] / 32  # noqa: B023
         print(
-            f"kernel, {target}: {seconds * 1e6:.1f} us a window, {4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second"
+
+                f"kernel, {target}: {seconds * 1e6:.1f} us a window, "
+                f"{4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second"
+
         )
 
 
 def _run(*arguments: object) -> tuple[float, float]:
     """Seconds and peak MB. A small process starts it, since a child's peak counts its parent's."""
-    code = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(-1).ru_maxrss)"
+    code = (
+        "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:], "
+        "stdout=s.DEVNULL); print(r.getrusage(-1).ru_maxrss)"
+    )
     began = time.perf_counter()
     peak = subprocess.check_output(
         [sys.executable, "-S", "-c", code, sys.executable, "-m", "gnuradio.wfm.cli", *map(str, arguments)]
@@ -110,14 +118,20 @@ def command() -> None:
             )  # so that it is read from memory, and not while it is being written out
             seconds, peak = _run("classify", path, "--rate", RATE)
             print(
-                f"{path.stat().st_size / 1e9:.1f} GB of {form}: {rounds * len(STREAM) / seconds / 1e6:.0f} MS/s, {peak:.0f} MB",
+                (
+                    f"{path.stat().st_size / 1e9:.1f} GB of {form}: "
+                    f"{rounds * len(STREAM) / seconds / 1e6:.0f} MS/s, {peak:.0f} MB"
+                ),
                 flush=True,
             )
             if form == "cu8":
                 twin = Path(folder, "twin.cu8")
                 twin.hardlink_to(path)
                 print(
-                    f"two such files: {2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s"
+
+                        "two such files: "
+                        f"{2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s"
+
                 )
             path.unlink()
 
@@ -125,7 +139,6 @@ def command() -> None:
 def training() -> None:
     import literal_losses
     import torch
-
     from gnuradio.wfm.train import load_recipe
     from gnuradio.wfm.train.batches import Batch
     from gnuradio.wfm.train.encoders import PaperEncoder
@@ -141,7 +154,10 @@ def training() -> None:
 
     fast, slow = (timing.call_times(lambda: loss().backward(), 20)[0] for loss in (lambda: ours(batch), literal))  # noqa: B023
     print(
-        f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms for the literal one in whole tensors: {slow / fast:.1f}x"
+
+            f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms "
+            f"for the literal one in whole tensors: {slow / fast:.1f}x"
+
     )
 
 

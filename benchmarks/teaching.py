@@ -7,7 +7,6 @@ import time
 
 import numpy as np
 from common import event_time, on_all_cores, recordings
-
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms.fsk import Telemetry
@@ -44,7 +43,10 @@ def losses(model: wfm.Model, known: list[list[wfm.Event]]) -> np.ndarray:
 
 def toll(lost: list[np.ndarray]) -> str:
     ranked = np.sort(lost, axis=1).mean(axis=0)
-    return f"synthetic classes lose {ranked.mean():.1%} on average, the nearest {ranked[-1]:.1%}, the next {ranked[-2]:.1%}"
+    return (
+        f"synthetic classes lose {ranked.mean():.1%} on average, the "
+        f"nearest {ranked[-1]:.1%}, the next {ranked[-2]:.1%}"
+    )
 
 
 def real(known: list[list[wfm.Event]]) -> None:
@@ -96,7 +98,10 @@ def synthetic(known: list[list[wfm.Event]], kind: str, ratio: float, pairs: int 
             swapped += [share(model, other, samples, 1e6) for samples in takes]
         lost.append(losses(model, known))
     print(
-        f"two {kind} devices, {ratio}x apart (synthetic): {np.mean(right):.0%} right, {np.mean(swapped):.0%} the other;",
+        (
+            f"two {kind} devices, {ratio}x apart (synthetic): {np.mean(right):.0%} "
+            f"right, {np.mean(swapped):.0%} the other;"
+        ),
         end=" ",
     )
     print(toll(lost), flush=True)

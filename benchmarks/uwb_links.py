@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import torch
 from common import data_folder
-
 from gnuradio.wfm.train import load_recipe
 from gnuradio.wfm.train.batches import batch_of
 from gnuradio.wfm.train.loop import Team

@@ -11,7 +11,6 @@ import sys
 import time
 
 import numpy as np
-
 from gnuradio import gr, soapy, uhd, wfm
 from gnuradio.wfm.blocks import messages
 from gnuradio.wfm.blocks.simulated_radio import simulated_radio

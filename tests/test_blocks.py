@@ -1,6 +1,8 @@
 import numpy as np
 import pmt
 import pytest
+from gnuradio import blocks, gr, wfm
+from gnuradio.wfm.core.front_ends import FrontEnd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import (
@@ -19,12 +21,9 @@ from support import (
     write_sigmf,
 )
 
-from gnuradio import blocks, gr, wfm
-from gnuradio.wfm.core.front_ends import FrontEnd
-
 CHAINS = {
-    "recognizer": lambda name=model(): [wfm.recognizer(name, RATE)],
-    "three": lambda name=model(): three_blocks(name),
+    "recognizer": lambda name="technology": [wfm.recognizer(name, RATE)],
+    "three": lambda name="technology": three_blocks(name),
 }
 either_chain = pytest.mark.parametrize("chain", CHAINS.values(), ids=CHAINS)
 

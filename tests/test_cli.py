@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sigmf
-from support import WFM, json_lines, noise, stream, tones, write_sigmf
-
 from gnuradio import wfm
 from gnuradio.wfm.synth import uwb
+from support import WFM, json_lines, noise, stream, tones, write_sigmf
 
 MINE = {"core:sample_start": 100_000, "core:sample_count": 5, "core:label": "Grüße", "my:key": [1]}
 

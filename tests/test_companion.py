@@ -7,12 +7,12 @@ from pathlib import Path
 import fake_radio
 import pytest
 import yaml
+from gnuradio import wfm
 from support import ROOT, json_lines, stream, write_sigmf
 
-from gnuradio import wfm
-
-HEARD = {"demo": "lora", "edge_sensor": "lora", "file_replay": "fsk", "modulation": "BPSK", "soapy_hackrf": "zigbee", "soapy_rtlsdr": "lora",
-         "teaching": "ook", "three_blocks": "lora", "usrp_monitor": "zigbee", "usrp_sweep": "zigbee", "uwb": "los"}  # fmt: skip
+HEARD = {"file_replay": "fsk", "modulation": "BPSK", "teaching": "ook", "uwb": "los"}
+HEARD |= dict.fromkeys(("demo", "edge_sensor", "soapy_rtlsdr", "three_blocks"), "lora")
+HEARD |= dict.fromkeys(("soapy_hackrf", "usrp_monitor", "usrp_sweep"), "zigbee")
 
 
 def grcc(home, *files):
@@ -75,7 +75,9 @@ def test_names_stay_text_in_generated_code():
 def test_listen_calls_the_real_sources_rightly_and_counts_overflows(which, command, monkeypatch):
     radios = fake_radio.install(monkeypatch.setattr)
     status, out, errors = command(
-        "listen", *which.split(), *"--rate 2M --freq 868M --gain 30 --antenna RX2 --seconds 0.4 --json".split()
+        "listen",
+        *which.split(),
+        *["--rate", "2M", "--freq", "868M", "--gain", "30", "--antenna", "RX2", "--seconds", "0.4", "--json"],
     )
     assert (status, json_lines(out)[-1]["label"]) == (0, "lora")
     assert 30 in radios[0].calls["set_gain"] and "RX2" in radios[0].calls["set_antenna"]

@@ -8,11 +8,10 @@ import h5py
 import numpy as np
 import pytest
 import scipy.io
-from support import noise
-
 from gnuradio import wfm
 from gnuradio.wfm.recordings.responses import read_responses
 from gnuradio.wfm.train.data.sources import DataSpec, Joined
+from support import noise
 
 SIGNAL = noise(40_000)
 PAIRS = np.stack([SIGNAL.real, SIGNAL.imag])

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support import BURSTS, RATE, assert_same, boxes, fsk, model, noise, stream, tones
-
 from gnuradio import wfm
 from gnuradio.wfm.core.windows import Segment
 from gnuradio.wfm.synth.dsp import phasor
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms.ble import Ble
 from gnuradio.wfm.timing import occupied_stream
+from hypothesis import given
+from hypothesis import strategies as st
+from support import BURSTS, RATE, assert_same, boxes, fsk, model, noise, stream, tones
 
 
 @pytest.mark.parametrize("rate", [RATE, None])

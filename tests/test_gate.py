@@ -1,9 +1,8 @@
 import numpy as np
 import pmt
 import pytest
-from support import RATE, cutter, run, stream, tag
-
 from gnuradio import blocks, gr, wfm
+from support import RATE, cutter, run, stream, tag
 
 
 def gated(labels, mode, chunk, tags=()):

@@ -12,7 +12,8 @@ from support import ROOT, stream, write_sigmf
 
 FLOWGRAPH = """
 from gnuradio import blocks, gr, wfm
-source, block, sink, graph = blocks.file_source(8, "x.sigmf-data"), wfm.recognizer(samp_rate=1e6), wfm.event_sink(), gr.top_block()
+source, block = blocks.file_source(8, "x.sigmf-data"), wfm.recognizer(samp_rate=1e6)
+sink, graph = wfm.event_sink(), gr.top_block()
 graph.connect(source, block)
 graph.msg_connect(block, "events", sink, "events")
 graph.run()

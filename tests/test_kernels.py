@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 import reference
+from gnuradio.wfm.core import _kernels
+from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
 from hypothesis import given
 from hypothesis import strategies as st
 from support import noise, stream
-
-from gnuradio.wfm.core import _kernels
-from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
 
 TOLERANCE = 5e-3  # of features that span about -9 to 6
 WINDOWS = (stream()[: 40 * 4096] + np.complex64(0.02)).reshape(-1, 4096)

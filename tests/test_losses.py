@@ -1,7 +1,6 @@
 import literal_losses
 import pytest
 import torch
-
 from gnuradio.wfm.core.front_ends import FrontEndSpec
 from gnuradio.wfm.train.encoders import PaperEncoder
 from gnuradio.wfm.train.networks import Network, parameter_count

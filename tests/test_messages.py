@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import pmt
 import pytest
+from gnuradio import blocks, gr, wfm, zeromq
+from gnuradio.wfm.blocks.messages import text_of, to_dict
 from hypothesis import given
 from hypothesis import strategies as st
 from support import RATE, events_from, json_lines, model, noise, post, stored, stream, tones, wait_for
-
-from gnuradio import blocks, gr, wfm, zeromq
-from gnuradio.wfm.blocks.messages import text_of, to_dict
 
 EVENT = {
     "label": "=cmd|' /C calc'!A0",

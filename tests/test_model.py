@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from support import RATE, model, noise, stream
-
 from gnuradio import wfm
+from support import RATE, model, noise, stream
 
 LABELS = ["wifi", "lte", "nr", "dvbt", "ble", "zigbee", "lora", "sigfox", "wisun", "halow", "ook", "fsk", "noise"]
 BUNDLED = {
@@ -88,15 +87,15 @@ def test_a_bad_model_file_is_named_with_its_fault(content, message):
 
 
 def test_a_missing_model_or_provider_lists_the_choices():
-    with pytest.raises(wfm.WfmError, match="nor one of .*technology"):
+    with pytest.raises(wfm.WfmError, match=r"nor one of .*technology"):
         wfm.load("technolgy")
-    with pytest.raises(wfm.WfmError, match="no 'abacus' provider, only .*cpu"):
+    with pytest.raises(wfm.WfmError, match=r"no 'abacus' provider, only .*cpu"):
         wfm.load(provider="abacus")
 
 
 def test_the_library_needs_neither_torch_nor_gnu_radio():
     code = (
-        "import sys, numpy; sys.modules.update({'torch': None, 'gnuradio.gr': None, 'pmt': None}); from gnuradio import wfm;"
+        ("import sys, numpy; sys.modules.update({'torch': None, 'gnuradio.gr': None, 'pmt': None}); " "from gnuradio import wfm;")
         "x = numpy.load('x.npy'); print(len(wfm.scan(x, 1e6)), wfm.teach('x', x[:60000], sample_rate=1e6).events)"
     )
     np.save("x.npy", stream())

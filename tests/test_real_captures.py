@@ -1,10 +1,9 @@
 import pytest
 import real_captures
 from common import recordings
+from gnuradio import wfm
 from support import assert_same, events_from, model
 from teaching import share
-
-from gnuradio import wfm
 
 pytestmark = pytest.mark.usefixtures("data")
 

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
-from support import RATE, WFM, boxes, json_lines, stream, write_sigmf
-
 from gnuradio import wfm
 from gnuradio.wfm.core.units import parse_hertz
+from support import RATE, WFM, boxes, json_lines, stream, write_sigmf
 
 # Whole steps of 8 bits, which every form holds exactly.
 STEPS = np.rint(stream().view(np.float32) * 128)

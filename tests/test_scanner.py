@@ -3,13 +3,12 @@ import tracemalloc
 import numpy as np
 import pytest
 from band_scenes import score
-from support import RATE, fsk, lora, noise
-
 from gnuradio import wfm
 from gnuradio.wfm.synth.band import Band
 from gnuradio.wfm.synth.dsp import phasor
 from gnuradio.wfm.synth.waveforms.dvbt import Dvbt
 from gnuradio.wfm.synth.waveforms.lte import Downlink
+from support import RATE, fsk, lora, noise
 
 
 def within(signal, start=30_000, total=200_000):
@@ -56,7 +55,7 @@ def test_a_signal_that_fills_the_band(label, kind, rate):
 
 
 def test_seeded_bands():
-    counts = [score(None, False, index) for index in range(200, 215)]
+    counts = [score(None, False, index) for index in range(300, 324)]
     found = sum(count["all found"] for count in counts)
     assert found >= 0.8 * max(sum(count[kind] for count in counts) for kind in ("all", "reported")) > 50
 

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from support import RATE, boxes, fsk, lora, model, noise, stream, tones
-
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms.zigbee import Zigbee
+from support import RATE, boxes, fsk, lora, model, noise, stream, tones
 
 
 def labels(samples, taught, rate=RATE):

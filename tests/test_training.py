@@ -8,8 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from support import RATE, ROOT, events_from, fsk, lora, noise, stream, write_sigmf
-
 from gnuradio import wfm
 from gnuradio.wfm import train
 from gnuradio.wfm.core.front_ends import FrontEnd
@@ -17,6 +15,7 @@ from gnuradio.wfm.train import loop, runs
 from gnuradio.wfm.train.data import recorded
 from gnuradio.wfm.train.preparation import prepare
 from gnuradio.wfm.train.recipe import bundled_recipes
+from support import RATE, ROOT, events_from, fsk, lora, noise, stream, write_sigmf
 
 SMALL = """
 data: [{kind: synth, scenes: 120, windows: 3, shares: {lora: 1, wifi: 1}}]
@@ -167,7 +166,10 @@ def test_bundled_recipes_load_and_hold_out_what_they_must(name):
 
 def test_a_recipe_as_people_type_it():
     Path("r.yaml").write_text(
-        "\ufeff# mine\r\nlabels: [no, 433, on]\r\nfinetune: {learning_rate: 1e-3, balance: Yes}\r\ndata: [{rate: 2.4M}]\r\n"
+
+            "\ufeff# mine\r\nlabels: [no, 433, on]\r\nfinetune: "
+            "{learning_rate: 1e-3, balance: Yes}\r\ndata: [{rate: 2.4M}]\r\n"
+
     )
     recipe = train.load_recipe("r.yaml")
     assert (recipe.labels, recipe.finetune.learning_rate, recipe.finetune.balance, recipe.data[0].rate) == (

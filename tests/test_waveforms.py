@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from gnuradio.wfm.scanning.baseband import occupied_band
 from gnuradio.wfm.synth.dsp import constellation
 from gnuradio.wfm.synth.emitter import View

@@ -60,7 +60,9 @@ def fields_of(message: Any) -> dict[str, Any]:
     label, time = found.get("label"), found.get("rx_time")
     if label is None or not pmt.is_symbol(label):
         raise WfmError("it is no event, since it has no label")
-    fields = {key: str(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()}
+    fields: dict[str, Any] = {
+        key: str(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()
+    }
     fields["rx_time"] = None if time is None else _time(time)
     return {key: value for key, value in fields.items() if value is not None}
 

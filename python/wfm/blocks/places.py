@@ -6,6 +6,7 @@ windows that follow on.
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class PlaceReader:
         first, window = self._block.nitems_read(0), self._model.window
         tags = {tag.offset - first: tag.value for tag in self._block.get_tags_in_range(0, first, first + count, PLACE)}
         edges = sorted({0, *tags, count})
-        for start, stop in zip(edges, edges[1:], strict=False):
+        for start, stop in pairwise(edges):
             place = self._parse(tags[start]) if start in tags else self._next
             if place is None:
                 raise WfmError("its input does not come from wfm.patch_vectorizer, or has lost its tags")

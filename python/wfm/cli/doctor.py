@@ -48,8 +48,13 @@ def _gnuradio() -> Finding:
 
 def _engine() -> Finding:
     works, text = _ask(
-        "from gnuradio import wfm; from gnuradio.wfm.core.front_ends import simd_target; import numpy, onnxruntime, scipy.fft, sigmf;"
-        "wfm.load().predict(numpy.ones((1, 4096), 'c8')); print(simd_target(), 'kernels and ONNX Runtime', onnxruntime.__version__)"
+        (
+            "from gnuradio import wfm; from gnuradio.wfm.core.front_ends import "
+            "simd_target; import numpy, onnxruntime, scipy.fft, sigmf;"
+        )(
+            "wfm.load().predict(numpy.ones((1, 4096), 'c8')); print(simd_target(), "
+            "'kernels and ONNX Runtime', onnxruntime.__version__)"
+        )
     )
     if works:
         return f"the default model runs, on {text}", None

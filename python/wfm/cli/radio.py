@@ -48,7 +48,7 @@ def _soapy(arguments: argparse.Namespace) -> tuple[Any, float]:
 
     if arguments.lo_offset:
         raise WfmError("--lo-offset is for a USRP")
-    source = soapy.source(arguments.soapy, "fc32", 1)
+    source = soapy.source(arguments.soapy, "fc32", 1, "", "", [""], [""])
     source.set_sample_rate(0, arguments.rate)
     source.set_frequency(0, arguments.freq)
     if source.has_gain_mode(0):

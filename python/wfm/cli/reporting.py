@@ -65,7 +65,10 @@ class Table:
             print("  no signal")
         for label, samples in self._samples.most_common():
             count = self._events[label]
-            line = f"  {label}: {count} event{'s' * (count > 1)}, {duration(samples, self._rate)}{'' if self._rate else ' samples'}"
+            line = (
+                f"  {label}: {count} event{'s' * (count > 1)}, "
+                f"{duration(samples, self._rate)}{'' if self._rate else ' samples'}"
+            )
             if self._total and self._areas:
                 line += f", occupancy {self._areas[label] / self._total:.2%} of time and band"
             elif self._total:

@@ -17,12 +17,12 @@ class EdgeFinder:
 
         A window with nothing clearly above the floor counts whole: its signal is weak or steady.
         """
-        quietest = np.concatenate([self._quietest, slices.min(axis=1)])
+        loudest = slices.max(axis=1)
+        quietest = np.concatenate([self._quietest, np.where(loudest > 0, slices.min(axis=1), np.float32(1e30))])
         self._quietest = quietest[1 - MEMORY :]
         floor, reach = quietest, 1
         while reach < MEMORY:
             floor, reach = np.minimum(floor[reach:], floor[:-reach]), 2 * reach
-        loudest = slices.max(axis=1)
         level = np.maximum(np.minimum(3 * floor, np.sqrt(floor) * np.sqrt(loudest)), 1e-5 * loudest)
         loud = slices >= np.where(loudest > 3 * floor, level, 0)[:, None]
         return loud.argmax(axis=1), SLICES - loud[:, ::-1].argmax(axis=1)

@@ -45,6 +45,11 @@ class Panel(QtWidgets.QWidget):
         self._timer.timeout.connect(self.refresh)
         self._timer.start(REFRESH_MS)
 
+    def showEvent(self, _: object) -> None:
+        """Companion's window scrolls, and would open too small to show the list."""
+        window = self.window()
+        window.resize(window.size().expandedTo(self.minimumSizeHint() + QtCore.QSize(160, 160)))
+
     def refresh(self) -> None:
         snapshot = self._history.snapshot()
         self.waterfall.show_snapshot(snapshot)

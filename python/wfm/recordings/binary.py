@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -14,6 +15,10 @@ from .recording import PIECE, Capture
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 MOST_CHANNELS = 1024
+
+
+def file_opener(path: Path) -> Opener:
+    return lambda: path.open("rb")
 
 
 def checked_channel(channel: int | None, channels: int) -> int:

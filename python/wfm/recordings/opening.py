@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..core.types import Array, WfmError
 from ..core.units import parse_hertz
 from ..core.windows import Segment, checked_rate
 from . import sigmf_files
-from .binary import Binary, checked_channel
+from .binary import Binary, checked_channel, file_opener
 from .recording import PIECE, Capture, Recording
 
 _TYPES = {
@@ -85,7 +84,7 @@ def _open(name: str, format: str | None, channel: int | None) -> Recording:
     if format not in RAW_FORMATS:
         problem = f"{format!r} is not a sample type" if format else "its name does not tell its sample type"
         raise WfmError(f"{problem}: give --format cf32, cs16, cs8 or cu8")
-    opener = partial(nullcontext, sys.stdin.buffer) if name == "-" else partial(path.open, "rb")
+    opener = (lambda: nullcontext(sys.stdin.buffer)) if name == "-" else file_opener(path)
     return Recording(name, [Binary(opener, RAW_FORMATS[format]).capture(segment, 0, size)])
 
 
@@ -127,5 +126,5 @@ def _npy(path: Path, segment: Segment) -> Capture:
     pairs = array.dtype.kind in "fiu" and array.shape[1:] == (2,) and array.flags.c_contiguous
     if not (stream or pairs):
         raise WfmError(f"it holds {array.dtype} of shape {array.shape}; complex (N,), or I and Q as (N, 2), is needed")
-    binary = Binary(partial(path.open, "rb"), array.real.dtype)
+    binary = Binary(file_opener(path), array.real.dtype)
     return binary.capture(segment, array.offset, array.nbytes)

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from ..core.types import WfmError
 from ..core.windows import Segment, checked_rate
-from .binary import Binary, Opener, checked_channel
+from .binary import Binary, Opener, checked_channel, file_opener
 from .recording import Recording
 
 META, DATA = ".sigmf-meta", ".sigmf-data"
@@ -57,7 +57,7 @@ def open_pair(name: str, meta: Path, channel: int | None) -> Recording:
     data = meta.parent / str(dataset) if dataset else get_sigmf_filenames(meta.with_suffix(META))["data_fn"]
     if not dataset and meta.suffix.isupper():
         data = data.with_suffix(DATA.upper())
-    return _recording(name, metadata, partial(data.open, "rb"), data.stat().st_size, channel)
+    return _recording(name, metadata, file_opener(data), data.stat().st_size, channel)
 
 
 def open_archive(name: str, path: Path, channel: int | None) -> Recording:

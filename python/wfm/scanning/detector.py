@@ -58,7 +58,7 @@ class Detector:
         capped = np.minimum(power, np.float32(1.2 * CELL * self.floor))  # or a strong cell would spread
         busy = power > CELL * self.floor
         busy |= _sums(_edged(capped, 2), 5, 1) > 5 * STEADY * self.floor
-        busy |= _sums(_sums(_edged(capped.T, 7), 3, 1), 5, 3).T > 15 * WIDE * self.floor
+        busy |= 15 * WIDE * self.floor < _sums(_sums(_edged(capped.T, 7), 3, 1), 5, 3).T
         groups = _in_fours(capped, np.add)
         busy |= np.repeat(
             minimum_filter1d(uniform_filter1d(groups, 13, axis=1), 7, axis=1) > 4 * WIDEST * self.floor, 4, axis=1

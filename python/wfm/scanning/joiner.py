@@ -34,6 +34,8 @@ def _is_skirt(main: Event, side: Event) -> bool:
     shared = -_gap(main, side)
     (a, b), (c, d) = _band(main), _band(side)
     apart, weaker = max(c - b, a - d) / max(b - a, 1e-9), main.power_db - side.power_db
+    if weaker > 25 and apart < 3 and shared > 0.85 * side.sample_count:
+        return True
     if shared < 0.85 * max(main.sample_count, side.sample_count):
         return False
     return (weaker > 15 and apart < 1.5 and side.label in (UNKNOWN, main.label)) or (
@@ -69,9 +71,10 @@ class Joiner:
         near = [e for e in self._waiting if _gap(e, event) <= reach]
         for other in near:
             small, large = sorted((event, other), key=_area)
-            if _is_skirt(large, small):
+            weak, strong = sorted((event, other), key=lambda one: one.power_db)
+            if _is_skirt(strong, weak):
                 self._waiting.remove(other)
-                event = large
+                event = strong
             elif self._same_signal(large, small):
                 self._waiting.remove(other)
                 event = _joined(large, small) if large.label == small.label else large

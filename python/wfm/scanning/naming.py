@@ -98,6 +98,8 @@ class Namer:
         if power > 2 * self.floor * (band[1] - band[0]):
             start, stop = self._trimmed(start, stop, band)
         power = energy / (stop - start)
+        if power < self.floor * (band[1] - band[0]):  # below 0 dB, it is splatter that the engine has strung together
+            return None
         event = replace(
             heard,
             sample_start=segment.first_sample + start,

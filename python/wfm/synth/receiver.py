@@ -111,7 +111,7 @@ def digitise(rng: Rng, samples: Array) -> Array:
     )
     np.clip(values, -full_scale, full_scale, out=values)
     if chance(rng, 0.6):  # at low gain, the noise does not reach the next step
-        step = np.float32(min(log_uniform(rng, 0.3, 4), max(full_scale / 4, 2.5)))
+        step = np.float32(min(log_uniform(rng, 0.3, 4), max(float(full_scale) / 4, 2.5)))
         np.rint(values / step, out=values)
         values *= step
     return samples.conj() if chance(rng, 0.5) else samples

@@ -8,6 +8,7 @@ from ..core.types import Array, WfmError
 from .band import Band
 from .emitter import Emitter, PacketEmitter, View
 from .modulations import MODULATIONS, modulated
+from .waveforms.lora import Lora
 from .waveforms.wifi import Ofdm
 
 SECONDS = 0.5
@@ -35,7 +36,7 @@ def _usual(band: Band, label: str) -> Emitter:
         low, high = USUAL_BANDWIDTHS.get(label, (0, np.inf))
         if (
             low <= emitter.bandwidth <= high
-            and getattr(emitter, "chips", 128) >= 128
+            and not (isinstance(emitter, Lora) and emitter.chips < 128)
             and 1 / 200 < seconds * band.rate / band.count < (0.9 if label == "lora" else 0.4)
         ):
             break

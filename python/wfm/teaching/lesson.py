@@ -40,10 +40,16 @@ class Lesson:
     confused_with: str | None  # the known class that it cannot be told from
 
     def __str__(self) -> str:
-        text = f"Learned {self.label!r} from {self.events} event{'s' * (self.events > 1)}, which the base model mostly called {self.was!r}. "
+        text = (
+            f"Learned {self.label!r} from {self.events} event{'s' * (self.events > 1)}, "
+            f"which the base model mostly called {self.was!r}. "
+        )
         text += f"It recognises {self.recall:.0%} of impaired copies."
         if self.confused_with:
-            text += f" It cannot be told from {self.confused_with!r}, which keeps its signals: expect that label for much of this one."
+            text += (
+                f" It cannot be told from {self.confused_with!r}, which keeps "
+                "its signals: expect that label for much of this one."
+            )
         return text
 
 

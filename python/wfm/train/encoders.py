@@ -66,7 +66,7 @@ class FeatureEncoder(Encoder):
         self.second = nn.Linear(self.first.out_features, spec.hidden * 5 // 8)
         self.join = nn.Linear(2 * self.second.out_features, self.size, bias=False)
         self.context = (
-            StandardisedLinear(*front_end.shapes["context"], self.size) if "context" in front_end.shapes else None
+            StandardisedLinear(front_end.shapes["context"][0], self.size) if "context" in front_end.shapes else None
         )
 
     def patches(self, inputs: Inputs) -> Tensor:

@@ -156,13 +156,13 @@ class Trainer:
                     with replacing(checkpoint) as file:
                         module = self.loss.state_dict()
                         torch.save(
-                            dict(
-                                format=CHECKPOINT_FORMAT,
-                                module=module,
-                                optimisers=optimisers,
-                                rate=rate,
-                                history=history,
-                            ),
+                            {
+                                "format": CHECKPOINT_FORMAT,
+                                "module": module,
+                                "optimisers": optimisers,
+                                "rate": rate,
+                                "history": history,
+                            },
                             file,
                         )
         self.loss.eval()

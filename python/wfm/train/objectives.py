@@ -75,7 +75,7 @@ class PaperObjective(Reconstructing):
 
     def forward(self, batch: Batch) -> Tensor:
         patches, first = self.patches(batch), self.encoder.first
-        mask = half_mask(*patches.shape[:2], device=patches.device)
+        mask = half_mask(len(patches), patches.shape[1], patches.device)
         z = functional.linear(patches, first.weight, first.bias).relu()
         rebuilt = self.decoder(self.encoder.second(z))
         return reconstruction_loss(patches, rebuilt, mask) + contrastive_loss(z, first.bias.relu(), mask)
@@ -88,7 +88,7 @@ class MaskedObjective(Reconstructing):
 
     def forward(self, batch: Batch) -> Tensor:
         patches = self.patches(batch)
-        mask = half_mask(*patches.shape[:2], device=patches.device)
+        mask = half_mask(len(patches), patches.shape[1], patches.device)
         return functional.mse_loss(self.decoder(self.encoder.embed(patches * mask[..., None]))[~mask], patches[~mask])
 
 

@@ -20,10 +20,11 @@ from .clips import Clip, Source, files_identity
 
 ROWS = 512  # in a part
 CLIP = 4 * 4096
-RADIOML_2018 = (
-    "OOK 4ASK 8ASK BPSK QPSK 8PSK 16PSK 32PSK 16APSK 32APSK 64APSK 128APSK 16QAM 32QAM 64QAM 128QAM 256QAM "
-    "AM-SSB-WC AM-SSB-SC AM-DSB-WC AM-DSB-SC FM GMSK OQPSK"
-).split()
+RADIOML_2018 = [
+    *("OOK", "4ASK", "8ASK", "BPSK", "QPSK", "8PSK", "16PSK", "32PSK", "16APSK", "32APSK", "64APSK", "128APSK"),
+    *("16QAM", "32QAM", "64QAM", "128QAM", "256QAM", "AM-SSB-WC", "AM-SSB-SC", "AM-DSB-WC", "AM-DSB-SC"),
+    *("FM", "GMSK", "OQPSK"),
+]
 
 
 class Published(Source):
@@ -276,9 +277,10 @@ class Fontaine(Links):
 
 @contextmanager
 def _layout(wanted: str, *more: type[Exception]) -> Iterator[None]:
+    faults: tuple[type[Exception], ...] = (KeyError, ValueError, TypeError, OSError, *more)
     try:
         yield
     except WfmError:
         raise
-    except (KeyError, ValueError, TypeError, OSError, *more) as error:
+    except faults as error:
         raise WfmError(f"it is not {wanted} ({type(error).__name__}: {error})") from None
