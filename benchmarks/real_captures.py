@@ -71,10 +71,8 @@ def summary(model: wfm.Model, show_files: bool = False) -> dict[str, float]:
         members = [result for result in known if result.label == label]
         windows = np.mean([result.windows_right for result in members])
         print(
-
-                f"{label}: {sum(result.answer == label for result in members)} of "
-                f"{len(members)} recordings, {windows:.0%} of lone windows"
-
+            f"{label}: {sum(result.answer == label for result in members)} of "
+            f"{len(members)} recordings, {windows:.0%} of lone windows"
         )
     return {
         "recordings right": class_mean(known, lambda r: r.answer == r.label),

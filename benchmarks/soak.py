@@ -23,7 +23,7 @@ def main(samples: float) -> bool:
 
     def slowly(event: wfm.Event) -> None:
         heard.update(count=heard["count"] + 1, last=event)
-        time.sleep(0.02)
+        time.sleep(0.002 if heard["count"] % 2000 else 3)  # and now and then it stalls
 
     radio = wfm.simulated_radio(RATE, 2.4e9, bursts(("wifi", "ble", "zigbee"), RATE, 0.2), throttle=False)
     recognizer, sink, graph, memory = wfm.recognizer("technology", RATE), wfm.event_sink(slowly), gr.top_block(), []

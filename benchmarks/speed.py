@@ -36,10 +36,8 @@ def flowgraphs() -> None:
     band, short = tenth_occupied(RATE), tenth_occupied(RATE, packet=1.5e-4)
     for made in (band, short):
         print(
-
-                f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by "
-                f"{len(made.boxes) / made.count * RATE:.0f} bursts a second)"
-
+            f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by "
+            f"{len(made.boxes) / made.count * RATE:.0f} bursts a second)"
         )
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
@@ -80,10 +78,8 @@ def library() -> None:
         front_end, windows = FrontEnd(model.card.front_end, RATE, target), STREAM.reshape(-1, 4096)[:32]
         seconds = timing.call_times(lambda: front_end.describe(windows), 300)[0] / 32  # noqa: B023
         print(
-
-                f"kernel, {target}: {seconds * 1e6:.1f} us a window, "
-                f"{4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second"
-
+            f"kernel, {target}: {seconds * 1e6:.1f} us a window, "
+            f"{4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second"
         )
 
 
@@ -128,10 +124,8 @@ def command() -> None:
                 twin = Path(folder, "twin.cu8")
                 twin.hardlink_to(path)
                 print(
-
-                        "two such files: "
-                        f"{2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s"
-
+                    "two such files: "
+                    f"{2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s"
                 )
             path.unlink()
 
@@ -154,10 +148,8 @@ def training() -> None:
 
     fast, slow = (timing.call_times(lambda: loss().backward(), 20)[0] for loss in (lambda: ours(batch), literal))  # noqa: B023
     print(
-
-            f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms "
-            f"for the literal one in whole tensors: {slow / fast:.1f}x"
-
+        f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms "
+        f"for the literal one in whole tensors: {slow / fast:.1f}x"
     )
 
 

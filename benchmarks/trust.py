@@ -34,10 +34,8 @@ def main(model: str = "technology", noise_samples: str = "1e9") -> None:
     events = [event for scene in alarms for event in scene]
     named = sum(event.label != "unknown" for event in events)
     print(
-
-            f"noise: {len(events)} events ({named} with a label) in "
-            f"{scenes * 128 * 4096:.2g} samples from {scenes} receivers"
-
+        f"noise: {len(events)} events ({named} with a label) in "
+        f"{scenes * 128 * 4096:.2g} samples from {scenes} receivers"
     )
 
     parents, pairs, unknown = load(model).card.parents, [], []
@@ -53,10 +51,8 @@ def main(model: str = "technology", noise_samples: str = "1e9") -> None:
         fair = ("unknown",) if label in HELD_OUT else (label, parents.get(label))
         pairs += [(event.confidence, event.label in fair) for scene in scenes_heard for event in scene[:3]]
     print(
-
-            f"unknown: {np.mean(unknown[: len(HELD_OUT)]):.1%} of held-out time, "
-            f"{np.mean(unknown[len(HELD_OUT) :]):.1%} of known time"
-
+        f"unknown: {np.mean(unknown[: len(HELD_OUT)]):.1%} of held-out time, "
+        f"{np.mean(unknown[len(HELD_OUT) :]):.1%} of known time"
     )
     print(f"expected calibration error: {calibration_error(*np.array(pairs).T):.3f} over {len(pairs)} events")
 

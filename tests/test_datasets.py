@@ -119,10 +119,7 @@ def test_ewine_s_layout_as_people_export_it(form):
     [
         ("\n".join(table())[:-40], "line 4 has"),
         ("\n".join(table()).replace("\n1.00", "\nmaybe"), "line 3: 'maybe' is none of"),
-        (
-            "\n".join(table()).replace(f"{TAPS[0, 0]:.2f}", '"1,234"'),
-            "line 2: the comma in '1,234' could mark decimals or thousands",
-        ),
+        ("CIR0;CIR1;CIR2\n12;1.234;7", "line 2: the mark in '1.234' could be for decimals or thousands"),
         ("a,b,c\n1,2,3", "no CIR0"),
     ],
     ids=range(4),
@@ -131,3 +128,11 @@ def test_an_unclear_table_names_its_line(text, message):
     Path("t.csv").write_text(text)
     with pytest.raises(wfm.WfmError, match=message):
         read_responses(Path("t.csv"))
+
+
+@pytest.mark.parametrize(
+    "text", ['CIR0,CIR1,CIR2\n-,-,-\n"1,040.5","2,000",3', "CIR0;CIR1;CIR2\n1.040,5;2.000;3", "1 040,5;2 000;3"]
+)
+def test_grouped_thousands_and_a_row_of_units(text):
+    Path("t.csv").write_text(text)
+    assert read_responses(Path("t.csv")).taps.tolist() == [[1040.5, 2000, 3]]

@@ -174,3 +174,13 @@ def test_events_pass_unchanged_through_zeromq():
     far.wait()
     assert [pmt.to_python(message) for message in stored(received)] == [*map(pmt.to_python, stored(sent)), EVENT]
     assert pmt.to_python(received.get_message(0))["sensor"] == "roof"
+
+
+def test_a_slow_reader_holds_the_stream_up_and_loses_nothing(monkeypatch):
+    monkeypatch.setattr("gnuradio.wfm.blocks.messages.QUEUED", 4)
+    queued = []
+    slow = wfm.event_sink(lambda _: (queued.append(slow.nmsgs(pmt.intern("events"))), time.sleep(0.005)))
+    samples = np.tile(stream()[:140_000], 20)
+    events_from([wfm.recognizer(samp_rate=RATE)], samples, ports={"events": (slow, "events")})
+    assert len(queued) == len(wfm.classify(samples, RATE)) >= 40
+    assert max(queued) <= 5

@@ -95,7 +95,8 @@ def test_a_missing_model_or_provider_lists_the_choices():
 
 def test_the_library_needs_neither_torch_nor_gnu_radio():
     code = (
-        ("import sys, numpy; sys.modules.update({'torch': None, 'gnuradio.gr': None, 'pmt': None}); " "from gnuradio import wfm;")
+        "import sys, numpy; sys.modules.update({'torch': None, 'gnuradio.gr': None, 'pmt': None});"
+        "from gnuradio import wfm;"
         "x = numpy.load('x.npy'); print(len(wfm.scan(x, 1e6)), wfm.teach('x', x[:60000], sample_rate=1e6).events)"
     )
     np.save("x.npy", stream())

@@ -49,7 +49,7 @@ def test_pytorch_and_onnx_runtime_agree(name):
 
 
 def test_a_folder_of_recordings_becomes_a_model_that_the_blocks_load(command, monkeypatch):
-    monkeypatch.setattr(recorded, "ENOUGH", 40)
+    monkeypatch.setattr(recorded, "ENOUGH", 200)
     for seed in range(3):
         for label, burst in (("meter 1", fsk(40_000, seed)), ("chirp", lora(40_000, seed / 10))):
             Path("mine", label).mkdir(parents=True, exist_ok=True)
@@ -166,10 +166,8 @@ def test_bundled_recipes_load_and_hold_out_what_they_must(name):
 
 def test_a_recipe_as_people_type_it():
     Path("r.yaml").write_text(
-
-            "\ufeff# mine\r\nlabels: [no, 433, on]\r\nfinetune: "
-            "{learning_rate: 1e-3, balance: Yes}\r\ndata: [{rate: 2.4M}]\r\n"
-
+        "\ufeff# mine\r\nlabels: [no, 433, on]\r\nfinetune: "
+        "{learning_rate: 1e-3, balance: Yes}\r\ndata: [{rate: 2.4M}]\r\n"
     )
     recipe = train.load_recipe("r.yaml")
     assert (recipe.labels, recipe.finetune.learning_rate, recipe.finetune.balance, recipe.data[0].rate) == (

@@ -1,9 +1,11 @@
 """Between PMTs and Python: events, stream tags and commands."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, wraps
 from typing import Any
+from weakref import WeakValueDictionary
 
 import pmt
 
@@ -13,6 +15,9 @@ from ..core.windows import Tuning
 
 symbol = lru_cache(1024)(pmt.intern)  # for keys, ports and labels; never for free text, since symbols are never freed
 EVENTS = symbol("events")
+QUEUED = 256
+LONGEST_WAIT = 0.1  # seconds for one event, since a reader that has stopped never makes room
+_readers: "WeakValueDictionary[str, Any]" = WeakValueDictionary()
 
 
 def _value(value: Any) -> Any:
@@ -38,7 +43,19 @@ def to_dict(fields: Mapping[str, Any]) -> Any:
 
 def publish(block: Any, events: Iterable[Event], sensor: str | None = None) -> None:
     for event in events:
+        _wait_for_room(block)
         block.message_port_pub(EVENTS, to_dict({**event.to_dict(), "sensor": sensor or None}))
+
+
+def _wait_for_room(block: Any) -> None:
+    """Message queues have no limit, so a slow reader must hold the stream up. Only ours can be asked."""
+    subscribers = block.message_subscribers(EVENTS)
+    while pmt.is_pair(subscribers):
+        reader, port = _readers.get(str(pmt.caar(subscribers))), pmt.cdar(subscribers)
+        deadline = time.monotonic() + LONGEST_WAIT
+        while reader and reader.nmsgs(port) > QUEUED and time.monotonic() < deadline:
+            time.sleep(0.005)
+        subscribers = pmt.cdr(subscribers)
 
 
 def text_of(value: Any) -> str:
@@ -57,13 +74,13 @@ def as_text(text: str) -> Any:
 def fields_of(message: Any) -> dict[str, Any]:
     """An event's fields, from its dictionary or from a PDU that carries it."""
     found = entries(pmt.car(message) if is_pdu(message) else message)
-    label, time = found.get("label"), found.get("rx_time")
+    label, stamp = found.get("label"), found.get("rx_time")
     if label is None or not pmt.is_symbol(label):
         raise WfmError("it is no event, since it has no label")
     fields: dict[str, Any] = {
         key: str(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()
     }
-    fields["rx_time"] = None if time is None else _time(time)
+    fields["rx_time"] = None if stamp is None else _time(stamp)
     return {key: value for key, value in fields.items() if value is not None}
 
 
@@ -89,6 +106,7 @@ def handler(method: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
 
 
 def listen(block: Any, port: str, method: Callable[[Any], None]) -> None:
+    _readers[block.alias()] = _readers[block.symbol_name()] = block
     block.message_port_register_in(symbol(port))
     block.set_msg_handler(symbol(port), method)
 

@@ -43,10 +43,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise WfmError("this measures models for streams, not for impulse responses")
     stream, band = timing.occupied_stream(), tenth_occupied(timing.RATE).received()
     print(
-
-            f"model {model.card.name}, {simd_target()} kernels, {model.providers[0]}, "
-            f"{os.cpu_count()} cores, synthetic signals"
-
+        f"model {model.card.name}, {simd_target()} kernels, {model.providers[0]}, "
+        f"{os.cpu_count()} cores, synthetic signals"
     )
     window = np.array(stream[None, : model.window])
     median, slow = timing.call_times(lambda: model.predict(window, timing.RATE))
@@ -60,14 +58,8 @@ def run(arguments: argparse.Namespace) -> None:
         for rate in (2e6, 20e6):
             median, worst = timing.event_latency(model, rate, seconds)
             print(
-
-                    f"{'end of a burst to its event, at ' + with_prefix(rate, 'S/s'):<44}{median * 1e3:7.1f} "
-                    f"ms, at worst {worst * 1e3:.1f} ms"
-
+                f"{'end of a burst to its event, at ' + with_prefix(rate, 'S/s'):<44}{median * 1e3:7.1f} "
+                f"ms, at worst {worst * 1e3:.1f} ms"
             )
-    print(
-
-            f"{'peak memory, with the test signals':<44}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:7.0f} "
-            "MiB"
-
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{'peak memory, with the test signals':<44}{peak:7.0f} MiB")

@@ -9,6 +9,13 @@ from collections.abc import Iterator
 from . import companion
 
 Finding = tuple[str, str | None]  # what was seen, and the fix if it is a fault
+_TRY_MODEL = """
+import numpy, onnxruntime, scipy.fft, sigmf
+from gnuradio import wfm
+from gnuradio.wfm.core.front_ends import simd_target
+wfm.load().predict(numpy.ones((1, 4096), "c8"))
+print(simd_target(), "kernels and ONNX Runtime", onnxruntime.__version__)
+"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,15 +54,7 @@ def _gnuradio() -> Finding:
 
 
 def _engine() -> Finding:
-    works, text = _ask(
-        (
-            "from gnuradio import wfm; from gnuradio.wfm.core.front_ends import "
-            "simd_target; import numpy, onnxruntime, scipy.fft, sigmf;"
-        )(
-            "wfm.load().predict(numpy.ones((1, 4096), 'c8')); print(simd_target(), "
-            "'kernels and ONNX Runtime', onnxruntime.__version__)"
-        )
-    )
+    works, text = _ask(_TRY_MODEL)
     if works:
         return f"the default model runs, on {text}", None
     return (

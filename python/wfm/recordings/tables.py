@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -13,7 +14,7 @@ from ..core.types import Array, WfmError
 
 LARGEST = 1 << 30
 _NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -29,23 +30,41 @@ class Table:
         return None if index is None else [row[index].strip() for row in self.rows]
 
     def numbers(self, columns: list[int]) -> Array:
-        values = np.empty((len(self.rows), len(columns)), np.float32)
-        for index, row in enumerate(self.rows):
-            cells = [row[column] for column in columns]
-            try:
-                values[index] = cells
-            except ValueError:
-                values[index] = [self._number(cell.strip(), self.lines[index]) for cell in cells]
+        rows = [[row[column] for column in columns] for row in self.rows]
+        mark, values = self._decimal_mark(rows), np.empty((len(rows), len(columns)), np.float32)
+        for index, (line, cells) in enumerate(zip(self.lines, rows, strict=True)):
+            with suppress(ValueError):
+                if mark == ".":
+                    values[index] = cells
+                    continue
+            values[index] = [_number(cell.strip(), mark, line) for cell in cells]
         return values
 
-    def _number(self, cell: str, line: int) -> float:
-        if "," in cell and (self.delimiter == "," or (self.delimiter == "\t" and _MAY_BE_THOUSANDS.fullmatch(cell))):
-            raise WfmError(
-                f"line {line}: the comma in {cell!r:.30} could mark decimals or thousands; export plain numbers"
-            )
-        if not _NUMBER.fullmatch(cell):
-            raise WfmError(f"line {line}: {cell!r:.30} is not a plain number")
-        return float(cell.replace(",", ".").replace("\u2212", "-"))
+    def _decimal_mark(self, rows: list[list[str]]) -> str:
+        """From the first cell that shows it. In 1,234 and 1.234 the mark could also group thousands."""
+        doubtful = None
+        for line, cells in zip(self.lines, rows, strict=True):
+            for cell in cells if re.search("[.,]", "".join(cells)) else ():
+                marks = re.findall("[.,]", cell)
+                if (
+                    len(marks) == 1
+                    and _MAY_BE_THOUSANDS.fullmatch(cell.strip())
+                    and (marks[0], self.delimiter) != (".", ",")
+                ):
+                    doubtful = doubtful or f"line {line}: the mark in {cell!r:.30} could be for decimals or thousands"
+                elif marks:
+                    return {".": ",", ",": "."}[marks[-1]] if marks.count(marks[-1]) > 1 else marks[-1]
+        if doubtful:
+            raise WfmError(f"{doubtful}; export plain numbers")
+        return "."
+
+
+def _number(cell: str, mark: str, line: int) -> float:
+    separator = "," if mark == "." else "."
+    plain = re.sub(rf"(?<=\d)[{separator}\s](?=\d{{3}}\b)", "", cell).replace("\u2212", "-")
+    if separator in plain or not _NUMBER.fullmatch(plain):
+        raise WfmError(f"line {line}: {cell!r:.30} is not a number with {mark!r} for decimals, as the others are")
+    return float(plain.replace(",", "."))
 
 
 def _filled(row: Iterable[str]) -> int:
@@ -77,8 +96,10 @@ def read_table(path: Path) -> Table:
     while _filled(found[-1][1]) <= min(2, widest // 2) and not _NUMBER.fullmatch(found[-1][1][0].strip()):
         found.pop()
     header = found[0][1]
-    named = not all(_NUMBER.fullmatch(cell.strip()) for cell in header if cell.strip())
+    named = any(re.search(r"[^\d\s.,eE+\u2212-]", cell) for cell in header)
     body = [(line, row) for line, row in found if not (named and row == header)]
+    if named and len(body) > 1 and not any(_NUMBER.fullmatch(cell.strip()) for cell in body[0][1]):
+        body.pop(0)  # units
     width = max(index for index, cell in enumerate(header) if cell.strip()) + 1
     for line, row in body:
         if len(row) < width or _filled(row[width:]):

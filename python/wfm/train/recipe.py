@@ -79,8 +79,6 @@ class Recipe:
     format: int = FORMAT
 
     def __post_init__(self) -> None:
-        if self.format > FORMAT:
-            raise WfmError(f"it has format {self.format}, and this gr-wfm reads up to {FORMAT}: upgrade gr-wfm")
         if not (1 <= self.windows <= 256 and 0 <= self.held_out < 1 and self.seed >= 0):
             raise WfmError("windows must be 1 to 256, held_out from 0 to below 1, and seed 0 or more")
         reads = {"invariant": ("invariant",), "cir": ("cir",)}.get(self.network.kind, ("raw", "iq"))
@@ -142,6 +140,8 @@ def _read(name_or_file: str, folder: Path, depth: int = 0) -> dict[str, Any]:
         raise WfmError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(data, dict):
         raise WfmError(f"{path} must hold keys and values, such as `name: mine`")
+    if str(data.get("format", FORMAT)) != str(FORMAT):
+        raise WfmError(f"{path} has format {data['format']}, and this gr-wfm reads {FORMAT}: upgrade gr-wfm")
     for entry in data["data"] if isinstance(data.get("data"), list) else ():
         if isinstance(entry, dict) and isinstance(entry.get("path"), str):
             entry["path"] = str(path.parent / Path(entry["path"]).expanduser())
