@@ -11,14 +11,16 @@ from common import event_time, on_all_cores
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms import HELD_OUT
+from gnuradio.wfm.synth.waveforms.other import Carrier, Silence
 
 SEED = 1001
 load = cache(wfm.load)
 
 
-def hear(model: str, windows: int | None, case: tuple[str, int]) -> list[wfm.Event]:
+def hear(model: str, kind: type | None, windows: int | None, case: tuple[str, int]) -> list[wfm.Event]:
     label, index = case
-    scene = capture(np.random.default_rng([SEED, index, *label.encode()]), label, windows=windows)
+    rng = np.random.default_rng([SEED, index, *label.encode()])
+    scene = capture(rng, label, kind and kind(rng), windows=windows)
     return wfm.classify(scene.samples, scene.rate, load(model))
 
 
@@ -30,17 +32,19 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 def main(model: str = "technology", noise_samples: str = "1e9") -> None:
     scenes = int(float(noise_samples) / 128 / 4096)
-    alarms = on_all_cores(partial(hear, model, 128), (("noise", index) for index in range(scenes)))
-    events = [event for scene in alarms for event in scene]
-    named = sum(event.label != "unknown" for event in events)
-    print(
-        f"noise: {len(events)} events ({named} with a label) in "
-        f"{scenes * 128 * 4096:.2g} samples from {scenes} receivers"
-    )
+    for kind in (Silence, Carrier):
+        alarms = on_all_cores(partial(hear, model, kind, 128), (("noise", index) for index in range(scenes)))
+        events = [event for scene in alarms for event in scene]
+        named, receivers = sum(event.label != "unknown" for event in events), sum(map(bool, alarms))
+        print(
+            f"{kind.__name__}: {len(events)} events ({named} with a label) in {scenes * 128 * 4096:.2g} samples,",
+            end=" ",
+        )
+        print(f"from {receivers} of {scenes} receivers")
 
     parents, pairs, unknown = load(model).card.parents, [], []
     for label in [*HELD_OUT, *(label for label in load(model).labels if label != "noise")]:
-        scenes_heard = on_all_cores(partial(hear, model, None), ((label, index) for index in range(150)))
+        scenes_heard = on_all_cores(partial(hear, model, None, None), ((label, index) for index in range(150)))
         times = [event_time(scene) for scene in scenes_heard if scene]
         share = {name: np.mean([time[name] / time.total() for time in times]) for name in set().union(*times)}
         listed = ", ".join(
