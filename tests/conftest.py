@@ -1,9 +1,11 @@
+import importlib.util
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+collect_ignore = [] if importlib.util.find_spec("torch") else ["test_losses.py", "test_training.py"]
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=20, suppress_health_check=list(HealthCheck)
@@ -36,3 +38,7 @@ def command(capfd):
         return (status, *capfd.readouterr())
 
     return run
+
+
+def pytest_report_header():
+    return [f"not run, for lack of PyTorch: {', '.join(collect_ignore)}"] if collect_ignore else []

@@ -1,20 +1,20 @@
 """Puts a simulated radio in place of UHD's and Soapy's sources, so that no device is ever opened.
 
 Every call to it is checked against the signatures of the real class. As a script, this runs a
-flowgraph that grcc made until it has sent an event, and prints the labels.
+flowgraph that grcc made until it has heard a given label.
 """
 
 import inspect
 import re
 import runpy
 import sys
-import time
 
 import numpy as np
-from gnuradio import gr, soapy, uhd, wfm
+from gnuradio import blocks, gr, soapy, uhd
 from gnuradio.wfm.blocks import messages
 from gnuradio.wfm.blocks.simulated_radio import simulated_radio
 from gnuradio.wfm.synth.showcase import bursts
+from support import stored, wait_for
 
 KINDS = {"str": str, "float": (int, float), "int": int, "bool": bool}
 
@@ -76,37 +76,24 @@ def install(setattr=setattr):
     return made
 
 
-def main(path, picture=None, seconds=0):
+def main(path, wanted):
     from PyQt5 import QtWidgets
 
     install()
     application = QtWidgets.QApplication([])
-    graph = next(
-        kind for kind in runpy.run_path(path).values() if inspect.isclass(kind) and issubclass(kind, gr.top_block)
-    )()
-    heard = []
-    sink = wfm.event_sink(heard.append)
-    sender = next(
-        getattr(graph, name) for name in ("scanner", "recognizer", "classifier", "judge") if hasattr(graph, name)
-    )
-    if hasattr(graph, "judge"):
-        sink.on_event = lambda message: heard.append(messages.fields_of(message)["label"])
-    graph.msg_connect(sender, "events", sink, "events")
+    kinds = runpy.run_path(path).values()
+    graph = next(kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, gr.top_block))()
+    names = ("scanner", "recognizer", "classifier", "judge")
+    sender, store = next(getattr(graph, name) for name in names if hasattr(graph, name)), blocks.message_debug()
+    graph.msg_connect(sender, "events", store, "store")
     graph.start()
-    began = time.monotonic()
-    while time.monotonic() - began < (float(seconds) if len(heard) > 2 else 30) and not (
-        heard and hasattr(graph, "source")
-    ):
-        application.processEvents()
-        time.sleep(0.01)
+    wait_for(lambda: wanted in (messages.fields_of(message)["label"] for message in stored(store)))
     if hasattr(graph, "display"):
         graph.show()
-        graph.display.widget.refresh()
-        assert graph.display.widget.table.item(0, 0).text()
-        graph.grab().save(picture or "window.png")
+        wait_for(lambda: application.processEvents() or graph.display.widget.table.item(0, 0))
+        assert not graph.grab().isNull()
     graph.stop()
     graph.wait()
-    print("heard", *(getattr(event, "label", event) for event in heard))
 
 
 if __name__ == "__main__":

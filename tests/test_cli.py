@@ -60,6 +60,7 @@ def test_a_full_disk_leaves_the_user_s_file_whole():
 
 def test_ctrl_c_gives_one_line():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits SIG_IGN
     with subprocess.Popen([*WFM, "classify", "-", "--format", "cf32", "--json"], **pipes) as process:
         process.stdin.write(stream().tobytes())
         process.stdin.flush()

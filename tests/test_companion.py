@@ -32,14 +32,8 @@ def compiled(tmp_path_factory):
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "examples").glob("*.grc")))
 def test_each_example_compiles_and_hears_its_signal(name, compiled):
     write_sigmf("capture", stream())
-    command, environment = (
-        [sys.executable, fake_radio.__file__, compiled / f"{name}.py"],
-        {**os.environ, "XDG_CONFIG_HOME": str(Path.cwd())},
-    )
-    assert (
-        HEARD[name]
-        in subprocess.check_output(command, env=environment, text=True, timeout=100).split("heard")[-1].split()
-    )
+    command = [sys.executable, fake_radio.__file__, compiled / f"{name}.py", HEARD[name]]
+    assert subprocess.run(command, env={**os.environ, "XDG_CONFIG_HOME": str(Path.cwd())}, timeout=100).returncode == 0
 
 
 def test_every_block_has_a_definition_with_help():

@@ -29,7 +29,7 @@ COMMANDS = {
     "doctor": "find what is wrong with an installation",
     "demo": "run a flowgraph over a synthesised scene, and print what it hears beside the truth",
 }
-TRAINING_MODULES = ("torch", "tqdm", "onnxscript", "py3gpp", "h5py")
+TRAINING_MODULES = ("torch", "onnxscript", "h5py")
 
 
 class _Parser(argparse.ArgumentParser):

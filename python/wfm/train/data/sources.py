@@ -21,7 +21,6 @@ PUBLISHED: dict[str, type[published.Published]] = {
     "radioml-2016": published.RadioMl2016,
     "radioml-2018": published.RadioMl2018,
 }
-SYNTHETIC = ("synth", "synth-modulation", "synth-uwb")
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,8 @@ def _open(spec: DataSpec, labelled: bool) -> Source:
     if spec.path is None:
         raise WfmError(f"this needs {spec.kind} data: give its path after the command, or as `path` in the recipe")
     path = Path(spec.path).expanduser()
+    if not path.exists():
+        raise WfmError(f"{path} does not exist: give the path of the {spec.kind} data after the command")
     if spec.kind == "recordings":
         return Recorded(path, Reading(spec.format, spec.rate, spec.channel), labelled)
     return PUBLISHED[spec.kind](path)

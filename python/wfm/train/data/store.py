@@ -2,7 +2,8 @@
 
 import hashlib
 import multiprocessing
-import os
+import signal
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from .clips import Clip, Source
 ABSENT = -2  # the clip has fewer windows than an example holds
 # Raise this when the front ends or the synthesiser change, so that stale examples are not reused.
 REVISION = 1
+_work: list[Callable[[int], bytes]] = []  # in a worker process, what it does
 
 
 @dataclass(frozen=True)
@@ -82,15 +84,26 @@ def _part(source: Source, spec: FrontEndSpec, windows: int, index: int) -> bytes
     return rows.tobytes()
 
 
+def _start_worker(work: Callable[[int], bytes]) -> None:
+    """The source comes once, through the fork. Ctrl-C is the parent's to report."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _work.append(work)
+
+
+def _do_part(index: int) -> bytes:
+    return _work[0](index)
+
+
 def build(source: Source, spec: FrontEndSpec, windows: int, folder: Path) -> Store:
     """Run the front end over a source on every core, unless `folder` has the result already."""
     key = hashlib.sha256(repr((REVISION, source.identity(), spec, windows)).encode()).hexdigest()[:16]
     path = folder / f"examples-{key}.bin"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        work, parts = partial(_part, source, spec, windows), range(len(source))
-        with replacing(path) as file, multiprocessing.get_context("fork").Pool(os.cpu_count()) as pool:
-            for rows in tqdm(pool.imap(work, parts, 1 + len(parts) // 2000), "examples", len(parts), disable=None):
+        parts, work = range(len(source)), partial(_part, source, spec, windows)
+        with replacing(path) as file, multiprocessing.get_context("fork").Pool(None, _start_worker, [work]) as pool:
+            done = pool.imap(_do_part, parts, 1 + len(parts) // 2000)
+            for rows in tqdm(done, "examples", len(parts), disable=None):
                 file.write(rows)
             if not file.tell():
                 raise WfmError("the data holds no examples")

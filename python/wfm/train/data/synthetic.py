@@ -17,13 +17,25 @@ from .clips import IGNORED, Clip, Source
 HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
 
 
+class Seeded(Source):
+    """Each part is two clips, and the dataclass's fields decide them all."""
+
+    scenes: int
+    paired = True
+
+    def __len__(self) -> int:
+        return self.scenes // 2
+
+    def identity(self) -> str:
+        return repr(self)
+
+
 @dataclass
-class Synthetic(Source):
+class Synthetic(Seeded):
     shares: Mapping[str, float]
     scenes: int
     seed: int
     windows: int | None = None  # of 4096 samples; drawn to suit the signal unless given
-    paired = True
 
     def __post_init__(self) -> None:
         allowed = [label for label in FAMILIES if label not in HELD_OUT]
@@ -31,12 +43,6 @@ class Synthetic(Source):
             if label not in allowed:
                 raise WfmError(f"the synthesiser has no {label!r} to train on; it has {', '.join(allowed)}")
         self.labels = tuple(dict.fromkeys([*self.shares, NOISE]))
-
-    def __len__(self) -> int:
-        return self.scenes // 2
-
-    def identity(self) -> str:
-        return repr(self)
 
     def clips(self, index: int, window: int) -> list[Clip]:
         rng = np.random.default_rng([self.seed, index])
@@ -75,20 +81,13 @@ def _window_power(samples: Array, window: int) -> Array:
 
 
 @dataclass
-class Modulations(Source):
+class Modulations(Seeded):
     """Frames of `windows` x 128 samples: two at a time of one modulation."""
 
     scenes: int
     seed: int
     windows: int | None = None
     labels = MODULATIONS
-    paired = True
-
-    def __len__(self) -> int:
-        return self.scenes // 2
-
-    def identity(self) -> str:
-        return repr(self)
 
     def clips(self, index: int, window: int) -> list[Clip]:
         rng = np.random.default_rng([self.seed, index])
@@ -98,19 +97,12 @@ class Modulations(Source):
 
 
 @dataclass
-class SimulatedLinks(Source):
+class SimulatedLinks(Seeded):
     """Two responses of each simulated UWB link."""
 
     scenes: int
     seed: int
     labels = ("los", "nlos")
-    paired = True
-
-    def __len__(self) -> int:
-        return self.scenes // 2
-
-    def identity(self) -> str:
-        return repr(self)
 
     def clips(self, index: int, window: int) -> list[Clip]:
         rng = np.random.default_rng([self.seed, index])
