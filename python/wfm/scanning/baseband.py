@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import scipy.fft
+from scipy.ndimage import maximum_filter
 
 from ..core.types import Array
 from .spectra import ROW_FRAMES, Spectra
@@ -24,8 +25,12 @@ class Baseband:
         return replace(self, samples=self.samples * np.exp(2j * np.pi * turns).astype(np.complex64), centre=centre)
 
 
-def _noise(shape: tuple[int, int], level: np.float32) -> Array:
-    return np.resize(_NOISE[: shape[0] * shape[1] + 1], shape) * level
+def _blank(frames: Array, cells: Array, floor: float) -> None:
+    """Put noise in (rows, bins) cells. Frames of independent noise add up with less power, hence 4/3."""
+    if cells.any():
+        chosen = np.repeat(cells, ROW_FRAMES, axis=0)
+        count = np.count_nonzero(chosen)
+        frames[chosen] = np.resize(_NOISE[:count], count) * np.float32((floor * 4 / 3) ** 0.5)
 
 
 def shadowed(spectra: Spectra, rows: range, own: range) -> Array:
@@ -41,7 +46,7 @@ def shadowed(spectra: Spectra, rows: range, own: range) -> Array:
     )
 
 
-def extract(spectra: Spectra, rows: range, own: range, floor: float, clear_own: bool = False) -> Baseband:
+def extract(spectra: Spectra, rows: range, own: range, floor: float) -> Baseband:
     """The bins `own`, with enough of the band around them to look like a capture tuned to them.
 
     Other signals there give way to noise, since a model expects noise and not a hole.
@@ -51,17 +56,24 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float, clear_own: 
     bins = range(middle - size // 2, middle + size // 2)
     frames, busy = spectra.cut("spectra", rows, bins), spectra.cut("busy", rows, bins)
     inside = slice(max(own.start - bins.start, 0), own.stop - bins.start)
-    level = np.float32((floor * 4 / 3) ** 0.5)  # frames of independent noise add up with less power
-    if not clear_own:
-        hidden = np.repeat(shadowed(spectra, rows, own), ROW_FRAMES)
-        if hidden.any():
-            frames[hidden] = _noise((int(hidden.sum()), size), level)
-        busy[hidden[::ROW_FRAMES]] = busy[:, max(inside.start - 2, 0) : inside.stop + 2] = False
+    hidden = shadowed(spectra, rows, own)
+    busy[hidden] = busy[:, max(inside.start - 2, 0) : inside.stop + 2] = False
     foreign = np.convolve(busy.any(axis=0), np.ones(5), "same") > 0
-    foreign[inside] &= clear_own
-    if foreign.any():
-        frames[:, foreign] = _noise((len(frames), int(foreign.sum())), level)
-    start, ratio = rows.start * ROW_FRAMES * spectra.hop, size / spectra.bins
+    foreign[inside] = False
+    _blank(frames, hidden[:, None] | foreign, floor)
+    return _to_baseband(spectra, frames, rows, middle)
+
+
+def background(spectra: Spectra, rows: range, floor: float) -> Baseband:
+    """The whole band, with noise in place of all that was detected in it, and of the cells beside that."""
+    bins = range(spectra.bins)
+    frames = spectra.cut("spectra", rows, bins)
+    _blank(frames, maximum_filter(spectra.cut("busy", rows, bins), (3, 9)), floor)
+    return _to_baseband(spectra, frames, rows, spectra.bins // 2)
+
+
+def _to_baseband(spectra: Spectra, frames: Array, rows: range, middle: int) -> Baseband:
+    start, ratio = rows.start * spectra.row, frames.shape[1] / spectra.bins
     samples = spectra.to_samples(frames, middle)[: int((spectra.samples - start) * ratio)]
     return Baseband(samples, start, ratio, middle / spectra.bins - 0.5)
 

@@ -13,7 +13,7 @@ from ..core.model import SHORTEST, ModelLike, load
 from ..core.threads import ahead
 from ..core.types import NOISE, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
-from .baseband import Baseband, extract
+from .baseband import Baseband, background
 from .detector import Detector, Run, cover, runs
 from .joiner import Joiner
 from .kinship import neighbours_in, two_tones
@@ -119,7 +119,7 @@ class Scanner:
         if self._trusted_for > 0 and 0.7 < floor / self._trusted_floor < 1.4:
             return False
         rows = range(tile.first_row, min(tile.first_row + PROBE_SAMPLES // spectra.row, spectra.rows))
-        samples = extract(spectra, rows, range(spectra.bins), floor, clear_own=True).samples
+        samples = background(spectra, rows, floor).samples
         label = self.model.identify(samples[None], self._segment.rate)[0][0] if len(samples) >= SHORTEST else NOISE
         heard = self.model.card.timing.get(label, Timing()).fills_band
         self._filled_for = DOUBTS if heard else max(self._filled_for - 1, 0)
