@@ -29,10 +29,8 @@ class LiveLesson:
         self._base = load(self.file, model.providers[0]) if self.file.exists() else model
         if self._base.card.recipe != model.card.recipe or not set(model.card.taught) <= set(self._base.card.taught):
             raise WfmError(f"{file} holds another model, which teaching would replace: choose another file")
-        self._wanted, self._pieces = (
-            int(min(seconds * (segment.rate or ASSUMED_RATE), MOST_SAMPLES)),
-            [np.zeros(0, np.complex64)],
-        )
+        self._wanted = int(min(seconds * (segment.rate or ASSUMED_RATE), MOST_SAMPLES))
+        self._pieces: list[Array] = [np.zeros(0, np.complex64)]
         self.result: Future[Lesson] | None = None
 
     def hear(self, samples: Array) -> None:

@@ -193,7 +193,7 @@ class Model:
             np.einsum("nw,nwe->ne", active / counts[:, None], evidence.reshape(*power.shape, -1)), counts
         )
         return np.where(
-            active.any(axis=1)[:, None], pooled, probabilities.reshape(*power.shape, -1).mean(axis=1)
+            active.any(axis=1, keepdims=True), pooled, probabilities.reshape(*power.shape, -1).mean(axis=1)
         ), signatures
 
     def with_card(self, card: Card) -> "Model":

@@ -48,7 +48,8 @@ class Recording:
 
     def samples(self, most: int = 1 << 28) -> Array:
         """The whole recording as one array."""
-        pieces, total = [np.zeros(0, np.complex64)], 0
+        pieces: list[Array] = [np.zeros(0, np.complex64)]
+        total = 0
         for capture in self.captures:
             for piece in capture.read():
                 total += len(piece)

@@ -66,7 +66,8 @@ class Detector:
         if not busy.any():
             return busy
         peaks = _in_fours(power, np.maximum)
-        least = peaks.max(axis=1, keepdims=True) * np.float32(DYNAMIC_RANGE)
+        # The rows beside count too, since a keyed carrier clicks into rows that it hardly enters.
+        least = maximum_filter1d(peaks.max(axis=1), 3)[:, None] * np.float32(DYNAMIC_RANGE)
         for reach, ratio in SKIRTS:
             least = np.maximum(least, maximum_filter1d(peaks, reach, axis=1) * np.float32(ratio))
         least = np.maximum(least, maximum_filter1d(peaks, 3, axis=1)[:, ::-1] * np.float32(IMAGE))

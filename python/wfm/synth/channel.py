@@ -63,7 +63,7 @@ def propagate(rng: Rng, emitter: Emitter, signal: Signal, view: View, count: int
     if chance(rng, 0.2):
         samples /= np.sqrt(1 + np.abs(samples) ** 2 / np.float32(log_uniform(rng, 3, 30)))
     from_centre = np.abs(GRID * view.rate - view.offset) / (emitter.bandwidth / 2)
-    response = np.ones(len(GRID), complex)
+    response: Array = np.ones(len(GRID), complex)
     if chance(rng, 0.75):
         response = multipath(rng, emitter.delay_spread * view.rate * log_uniform(rng, 0.2, 2))
         response /= np.sqrt(np.mean(np.abs(response[from_centre <= max(1, from_centre.min())]) ** 2))

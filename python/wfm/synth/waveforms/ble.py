@@ -22,7 +22,7 @@ class Ble(Fsk):
 
     def levels(self, rng: Rng) -> Array:
         address = ADVERTISING_ADDRESS if self.advertising else payload(rng, 32)
-        octets = rng.integers(6, 38) if self.advertising else int(log_uniform(rng, 1, 252)) - 1
+        octets = int(rng.integers(6, 38)) if self.advertising else int(log_uniform(rng, 1, 252)) - 1
         bits = np.r_[address, payload(rng, 8 * (2 + octets), self.whitened), payload(rng, 24)]
         if self.phy == "coded":  # S=8: a rate-1/2 code, then each coded bit as 0011 or 1100
             coded = np.column_stack([np.convolve(bits, taps) % 2 for taps in ([1, 1, 1, 1], [1, 0, 1, 1])])

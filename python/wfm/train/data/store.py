@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -54,7 +55,7 @@ def _choose(rng: Rng, truth: Array, label: int, windows: int) -> Array:
     return np.sort(np.r_[subject[:lead], rest[:others], subject[lead:], rest[others:]][:windows])
 
 
-def _fill(row: Array, clip: Clip, spec: FrontEndSpec, rng: Rng, noise: int | None) -> None:
+def _fill(row: Any, clip: Clip, spec: FrontEndSpec, rng: Rng, noise: int | None) -> None:
     samples, valid = as_windows(clip.samples.astype(np.complex64), spec.window)
     truth = np.full(len(samples), clip.label) if clip.truth is None else clip.truth
     if clip.alone and len(samples) > 1:
