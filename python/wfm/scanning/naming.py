@@ -15,6 +15,7 @@ from .spectra import Spectra
 from .tracks import Track
 
 TONE_BINS = 7
+FAINTEST = 1.5  # times the noise in its band; less is splatter that the engine has strung together
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Namer:
         if power > 2 * self.floor * (band[1] - band[0]):
             start, stop = self._trimmed(start, stop, band)
         power = energy / (stop - start)
-        if power < self.floor * (band[1] - band[0]):  # below 0 dB, it is splatter that the engine has strung together
+        if power < FAINTEST * self.floor * (band[1] - band[0]):
             return None
         event = replace(
             heard,

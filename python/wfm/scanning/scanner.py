@@ -24,7 +24,6 @@ from .tracks import Track, Tracks
 LONGEST_SAMPLES, LONGEST_SECONDS = 1 << 21, 0.25  # a longer signal is classified in pieces
 PROBE_TILES, PROBE_SAMPLES = 32, 16 * 4096
 DOUBTS = 3  # tiles in a row that must deny a signal which filled the band
-SPLATTERS = 3e3  # times the floor, or a hundredth of a steady spur
 WIDEST_SHIFT = 400e3  # Hz between the two tones of an FSK
 
 BurstHandler = Callable[[Event, Baseband], None]
@@ -122,11 +121,7 @@ class Scanner:
         rows = range(tile.first_row, min(tile.first_row + PROBE_SAMPLES // spectra.row, spectra.rows))
         samples = background(spectra, rows, floor).samples
         label = self.model.identify(samples[None], self._segment.rate)[0][0] if len(samples) >= SHORTEST else NOISE
-        # A very strong burst splatters over the whole band, and what is left of that is no signal.
-        calm = np.percentile(tile.power.max(axis=1), 95) < SPLATTERS * max(
-            floor, np.median(tile.power.max(axis=1)) / 100
-        )
-        heard = calm and self.model.card.timing.get(label, Timing()).fills_band
+        heard = self.model.card.timing.get(label, Timing()).fills_band
         self._filled_for = DOUBTS if heard else max(self._filled_for - 1, 0)
         if not self._filled_for:
             self._trusted_floor, self._trusted_for = floor, PROBE_TILES
