@@ -14,7 +14,7 @@ from ..train.reproduction import LEFT_OUT, NETWORKS, SIZES, TASKS, Reproduction
 
 DATASETS = ("ghent", "girmay", "sub-ghz", "fontaine-uwb", "radioml-2016", "cir")
 STAND_INS = {"radioml-2016": "radioml-2016.04c.npz", "cir": "uwb-flat.npz"}
-# Cheraghinia et al.'s figures, in per cent, in the order of TASKS and of LEFT_OUT.
+# The paper's figures, in per cent, in the order of TASKS and of LEFT_OUT.
 TABLE_II = {"PI-MLP": (100, 97.25, 97.37, 63.25), "Transformer": (99.53, 86.03, 97.32, 52.1)}
 TABLE_III = {"PI-MLP": (97.55, 100), "Transformer": (90.12, 99.99)}
 TABLE_IV = {"lp": (98.68, 59.7, 84.85, 48.41), "ft": (100, 97.1, 96.95, 62.6), "lp-ft": TABLE_II["PI-MLP"]}
