@@ -17,6 +17,7 @@ from gnuradio.wfm.synth.showcase import bursts
 from support import stored, wait_for
 
 KINDS = {"str": str, "float": (int, float), "int": int, "bool": bool}
+KINDS |= {"typing.SupportsFloat": (int, float), "typing.SupportsInt": int}  # as pybind11 3 names them
 
 
 def check_call(function, arguments):

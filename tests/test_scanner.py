@@ -24,9 +24,10 @@ def test_simultaneous_signals_get_their_own_edges_and_snr():
     assert second.snr_db == pytest.approx(10 * np.log10(0.1**2 / (0.01**2 / 8)), abs=1)
 
 
-def test_two_far_tones_of_an_fsk_are_one_signal():
-    (event,) = wfm.scan(within(fsk(120_000, sps=800, deviation=0.03) / 10) + noise(200_000), RATE)
-    assert (event.label, event.band) == ("fsk", pytest.approx((0.08, 0.14), abs=0.01))
+@pytest.mark.parametrize(("rate", "sps", "count"), [(1e6, 800, 120_000), (2.4e6, 104, 15_000), (8e6, 150, 30_000)])
+def test_two_far_tones_of_an_fsk_are_one_signal(rate, sps, count):
+    (event,) = wfm.scan(within(fsk(count, sps=sps, deviation=0.02) / 3) + noise(200_000), rate)
+    assert (event.label, event.band) == ("fsk", pytest.approx((0.09, 0.13), abs=0.01))
 
 
 def test_a_burst_longer_than_the_scanner_s_memory_is_one_event():

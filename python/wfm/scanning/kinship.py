@@ -1,21 +1,26 @@
 """Whether two parts of the spectrogram are one signal."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from ..core.types import Array
 from .spectra import Spectra
 from .tracks import Track
 
 VALLEY = 0.25  # bins busy this much less often than on both sides lie between two signals
 
 
-def _correlation(spectra: Spectra, first: Track, second: Track, rows: range) -> float:
-    """Of the two bands' power, frame by frame."""
-    frames = (spectra.cut("spectra", rows, range(track.low, track.high)).view(np.float32) for track in (first, second))
-    a, b = (power - power.mean() for power in (np.einsum("fb,fb->f", part, part).astype(float) for part in frames))
+def _powers(spectra: Spectra, tracks: Iterable[Track], rows: range) -> Array:
+    """Each track's power in each frame."""
+    parts = (spectra.cut("spectra", rows, range(track.low, track.high)).view(np.float32) for track in tracks)
+    return np.array([np.einsum("fb,fb->f", part, part) for part in parts], float)
+
+
+def _correlation(powers: Array) -> float:
+    a, b = powers - powers.mean(axis=1, keepdims=True)
     return float(a @ b / (math.sqrt(a @ a) * math.sqrt(b @ b) or 1))
 
 
@@ -23,9 +28,11 @@ def two_tones(spectra: Spectra, first: Track, second: Track, widest: float) -> b
     """FSK's tones, within `widest` bins, take turns: one is loud when the other is quiet."""
     rows = range(max(first.start, second.start), min(first.stop, second.stop))
     shorter = min(first.stop - first.start, second.stop - second.start)
-    if max(first.high, second.high) - min(first.low, second.low) > widest or len(rows) < max(0.6 * shorter, 1):
+    if abs(first.low + first.high - second.low - second.high) / 2 > widest or len(rows) < max(0.6 * shorter, 1):
         return False
-    return _correlation(spectra, first, second, rows) < -0.25
+    powers = _powers(spectra, (first, second), rows)
+    both = powers.sum(axis=0)
+    return _correlation(powers[:, both >= 0.6 * np.median(both)]) < -0.25  # while it is on: they start and end together
 
 
 def neighbours_in(spectra: Spectra, track: Track, widest: float) -> Iterator[Track]:
@@ -52,11 +59,7 @@ def neighbours_in(spectra: Spectra, track: Track, widest: float) -> Iterator[Tra
                 high=track.low + int(bins[-1]) + 1,
             )
         )
-    if (
-        not parts
-        or two_tones(spectra, parts[0], parts[1], widest)
-        or _correlation(spectra, parts[0], parts[1], rows) > 0.4
-    ):
+    if not parts or two_tones(spectra, parts[0], parts[1], widest) or _correlation(_powers(spectra, parts, rows)) > 0.4:
         yield track
     else:
         for part in parts:
