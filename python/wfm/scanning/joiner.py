@@ -34,7 +34,9 @@ def _is_skirt(main: Event, side: Event) -> bool:
     shared = -_gap(main, side)
     (a, b), (c, d) = _band(main), _band(side)
     apart, weaker = max(c - b, a - d) / max(b - a, 1e-9), main.power_db - side.power_db
-    in_step = shared > 0.55 * max(main.sample_count, side.sample_count)
+    in_step = shared > (0.55 if side.label in (UNKNOWN, main.label) else 0.95) * max(
+        main.sample_count, side.sample_count
+    )
     if weaker > 25 and (in_step or (apart < 3 and shared > 0.85 * side.sample_count)):
         return True
     if shared < 0.85 * max(main.sample_count, side.sample_count):

@@ -32,7 +32,7 @@ def two_tones(spectra: Spectra, first: Track, second: Track, widest: float) -> b
         return False
     powers = _powers(spectra, (first, second), rows)
     both = powers.sum(axis=0)
-    return _correlation(powers[:, both >= 0.6 * np.median(both)]) < -0.25  # while it is on: they start and end together
+    return _correlation(powers[:, both >= 0.6 * np.median(both)]) < -0.45  # while it is on: they start and end together
 
 
 def neighbours_in(spectra: Spectra, track: Track, widest: float) -> Iterator[Track]:

@@ -24,7 +24,7 @@ from .tracks import Track, Tracks
 LONGEST_SAMPLES, LONGEST_SECONDS = 1 << 21, 0.25  # a longer signal is classified in pieces
 PROBE_TILES, PROBE_SAMPLES = 32, 16 * 4096
 DOUBTS = 3  # tiles in a row that must deny a signal which filled the band
-WIDEST_SHIFT = 400e3  # Hz between the two tones of an FSK
+WIDEST_SHIFT = 600e3  # Hz between the two tones of an FSK
 
 BurstHandler = Callable[[Event, Baseband], None]
 
