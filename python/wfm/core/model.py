@@ -20,7 +20,7 @@ from .windows import as_windows, checked_rate
 BUNDLED = Path(__file__).parents[1] / "models"
 LARGEST_FILE = 64 << 20
 SHORTEST = 32  # samples; less is no evidence
-BATCH_SAMPLES = 1 << 17  # what the front end makes of these stays in a core's cache
+BATCH_SAMPLES = 1 << 18  # small enough for the cache, and large enough that threads seldom meet at the GIL
 
 ModelLike: TypeAlias = "Model | str | os.PathLike[str]"
 

@@ -45,7 +45,8 @@ class Segmenter:
             self._count += 1
             against = False
             if group is not None:
-                against = sure and group.label is not None and likelihood[self._parents[group.label]] < CONTRADICTS
+                if sure and group.label is not None and group.label != best:
+                    against = likelihood[self._parents[group.label]] < CONTRADICTS
                 hold = min(group.hold, self._holds[best]) if sure else group.hold
                 if start - group.stop > hold:
                     closed.append(group)

@@ -69,8 +69,8 @@ class Tracker:
         if decider.noise is not None:
             probabilities[:, decider.noise] = 0
         best, wide = probabilities.argmax(axis=1), probabilities @ decider.families
-        columns = (starts, stops, best, wide.max(axis=1) > SURE, wide)
-        return self._segmenter.feed(zip(*(column.tolist() for column in columns), strict=True))
+        columns = (starts, stops, best, wide.max(axis=1) > SURE)
+        return self._segmenter.feed(zip(*(column.tolist() for column in columns), wide, strict=True))
 
     def _name(self, groups: list[Group], segment: Segment) -> list[Event]:
         rows, offset = np.concatenate(self._rows), self._first_row
