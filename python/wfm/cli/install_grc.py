@@ -1,7 +1,6 @@
 """wfm install-grc"""
 
 import argparse
-import shlex
 import sys
 
 from ..core.files import replacing
@@ -27,6 +26,8 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Put {len(companion.definitions())} blocks in {folder}. Companion lists them under WFM after Reload Blocks.")
     for launcher, program in companion.missing_launchers().items():
         with replacing(launcher) as file:
-            file.write(f'#!/bin/sh\nexec {shlex.join([sys.executable, program])} "$@"\n'.encode())
+            file.write(
+                f'#!{sys.executable}\nimport runpy\n\nrunpy.run_path({program!r}, run_name="__main__")\n'.encode()
+            )
         launcher.chmod(0o755)
         print(f"Added {launcher}, which runs on this environment's Python: start that one.")
