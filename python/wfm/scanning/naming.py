@@ -11,6 +11,7 @@ from ..core.events import Event
 from ..core.types import Array
 from ..core.windows import Segment
 from .baseband import Baseband, extract, occupied_band, shadowed
+from .detector import IMAGE
 from .spectra import Spectra
 from .tracks import Track
 
@@ -62,10 +63,19 @@ class Namer:
         steady = np.percentile(power[~hidden], 98) < 2.5 * np.median(power[clear])
         return bool(steady) and not self._hear(extract(self.spectra, rows[clear], bins, self.floor))
 
+    def _bins(self, low: float, high: float) -> range:
+        return range(round((low + 0.5) * self.spectra.bins), round((high + 0.5) * self.spectra.bins) + 1)
+
+    def _is_image(self, start: int, stop: int, band: tuple[float, float]) -> bool:
+        """The detector passes over an I/Q image, but the engine can hear one in a box that splatter opened."""
+        rows = range(start // self.spectra.row, (stop - 1) // self.spectra.row + 1)
+        own, mirror = (self.spectra.cut("power", rows, self._bins(*edges)) for edges in (band, (-band[1], -band[0])))
+        return bool(own.sum() < IMAGE * mirror.sum())
+
     def _trimmed(self, start: int, stop: int, band: tuple[float, float]) -> tuple[int, int]:
         """The engine's edges are coarse for a weak signal, whose own band shows them better."""
         spectra, hop = self.spectra, self.spectra.hop
-        bins = range(round((band[0] + 0.5) * spectra.bins), round((band[1] + 0.5) * spectra.bins) + 1)
+        bins = self._bins(*band)
         bins = bins[max(len(bins) // 2 - 32, 0) :][:64]  # enough, of a wide one
         reach = min(3 * spectra.row + (stop - start) // 12, stop - start)
 
@@ -99,7 +109,7 @@ class Namer:
         if power > 2 * self.floor * (band[1] - band[0]):
             start, stop = self._trimmed(start, stop, band)
         power = energy / (stop - start)
-        if power < FAINTEST * self.floor * (band[1] - band[0]):
+        if power < FAINTEST * self.floor * (band[1] - band[0]) or self._is_image(start, stop, band):
             return None
         event = replace(
             heard,
