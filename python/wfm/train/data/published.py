@@ -63,33 +63,39 @@ class Published(Source):
         with naming(self.files[file]):
             return self.read(self.files[file], part, file)
 
-    def stream(self, samples: Array, rate: float, label: str, group: int) -> list[Clip]:
-        pieces = samples[: len(samples) // CLIP * CLIP].reshape(-1, CLIP) if len(samples) >= CLIP else [samples]
-        return [Clip(piece, rate, self.labels.index(label), group) for piece in pieces]
 
+class NamedStreams(Published):
+    """Each file is one recording, and the start of its name gives its label."""
 
-def _label_from(name: str, prefixes: dict[str, str]) -> str:
-    for prefix, label in prefixes.items():
-        if name.lower().startswith(prefix):
-            return label
-    raise WfmError(f"its name starts with none of {', '.join(prefixes)}")
+    prefixes: ClassVar[dict[str, str]]
 
-
-class Ghent(Published):
-    pattern = "*.bin"
-    prefixes: ClassVar = {"lte": "lte", "wf": "wifi", "dvbt": "dvbt"}
+    def label(self, file: Path) -> str:
+        for prefix, label in self.prefixes.items():
+            if file.name.lower().startswith(prefix):
+                return label
+        raise WfmError(f"its name starts with none of {', '.join(self.prefixes)}")
 
     def survey(self, file: Path) -> tuple[list[str], int]:
-        return [_label_from(file.name, self.prefixes)], 1
+        return [self.label(file)], 1
+
+    def stream(self, samples: Array, rate: float, file: Path, group: int) -> list[Clip]:
+        pieces = samples[: len(samples) // CLIP * CLIP].reshape(-1, CLIP) if len(samples) >= CLIP else [samples]
+        label = self.labels.index(self.label(file))
+        return [Clip(piece, rate, label, group) for piece in pieces]
+
+
+class Ghent(NamedStreams):
+    pattern = "*.bin"
+    prefixes: ClassVar = {"lte": "lte", "wf": "wifi", "dvbt": "dvbt"}
 
     def read(self, file: Path, part: int, group: int) -> list[Clip]:
         samples = np.fromfile(file, "<c8")[100_000:]  # the authors skip the receiver's start
         if not len(samples):
             raise WfmError("it holds no more than the 100,000 samples that are skipped")
-        return self.stream(samples, 10e6 if "10Msps" in file.name else 1e6, self.survey(file)[0][0], group)
+        return self.stream(samples, 10e6 if "10Msps" in file.name else 1e6, file, group)
 
 
-class SubGigahertz(Published):
+class SubGigahertz(NamedStreams):
     pattern = "*.mat"
     prefixes: ClassVar = {
         "80211ah": "halow",
@@ -100,15 +106,12 @@ class SubGigahertz(Published):
         "noise": "noise",
     }
 
-    def survey(self, file: Path) -> tuple[list[str], int]:
-        return [_label_from(file.name, self.prefixes)], 1
-
     def read(self, file: Path, part: int, group: int) -> list[Clip]:
         import scipy.io
 
         with _layout("MATLAB 5 with IQ_samples", scipy.io.matlab.MatReadError):
             samples = scipy.io.loadmat(file, variable_names=["IQ_samples"])["IQ_samples"]
-        return self.stream(samples.ravel(), 2.048e6, self.survey(file)[0][0], group)
+        return self.stream(samples.ravel(), 2.048e6, file, group)
 
 
 class Girmay(Published):
