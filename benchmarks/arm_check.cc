@@ -7,14 +7,15 @@
 using namespace wfm;
 
 constexpr int kSlots = 8;
-float ring_re[(kSlots + 1) * kWindow], ring_im[(kSlots + 1) * kWindow], ring_energy[(kSlots + 1) * kPatches];
+std::int16_t ring_iq[(kSlots + 1) * 2 * kWindow];
+float ring_energy[(kSlots + 1) * kPatches];
 float iq[2 * kWindow], powers[kPatches];
 struct {
     float patches[kPatches * kPatchFeatures], context[kContextFeatures], channels[2 * kWindow];
 } out;
 
 int main(int, char** arguments) {
-    Stream stream{{}, std::strtof(arguments[1], nullptr), kSlots, ring_re, ring_im, ring_energy, {}};
+    Stream stream{{}, std::strtof(arguments[1], nullptr), kSlots, ring_iq, ring_energy, {}};
     for (int d = 0; d < kDelays; ++d) stream.lags[d] = std::atoi(arguments[2 + d]);
     while (std::fread(iq, sizeof iq, 1, stdin)) {
         portable::kernels.invariant(stream, iq, kWindow, out.patches, out.context, powers);

@@ -14,7 +14,7 @@ endfunction()
 add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     add_kernels(avx2 -mavx2 -mfma -mtune=skylake)
-    add_kernels(avx512 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+    add_kernels(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
 endif()
 
 install(TARGETS _kernels LIBRARY DESTINATION ${WFM_PACKAGE_DIR}/core)

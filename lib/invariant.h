@@ -2,7 +2,9 @@
 // alone. docs/architecture.md lists them; tests/reference.py computes them in plain numpy.
 #pragma once
 
+#include "columns.h"
 #include "kernels.h"
+#include "lags.h"
 #include "levels.h"
 #include "normalise.h"
 #include "simd.h"
@@ -11,218 +13,141 @@ namespace {
 
 using namespace wfm;
 
-constexpr int kTogether = 4;
-constexpr int kBetweenLags[kTogether] = {3, 6, 12, 24};  // between the scales, which double
+constexpr int kBetween = 4;
+constexpr int kBetweenLags[kBetween] = {3, 6, 12, 24};  // between the scales, which double
+constexpr int kSlowLags[kSlowLevels] = {512, 1024, 2048, 4096};
+
+// A patch's features are: power, then the fast levels, the lags and the rate.
+constexpr int kFirstLevelRow = 4, kFirstLagRow = kFirstLevelRow + kFastLevels * kLevelFeatures;
+static_assert(kFirstLagRow + kBetween + kDelays + 1 == kPatchFeatures);
 
 // Work that lasts for one window.
 class Describer {
 public:
-    Describer(Stream& stream, float* context)
-        : stream_(stream), past_(stream.history), context_(context),
-          slot_((past_.windows + 1) % stream.slots), re_(stream.ring_re + slot_ * kWindow),
-          im_(stream.ring_im + slot_ * kWindow), energy_(stream.ring_energy + slot_ * kPatches),
-          trace_(past_.traces[past_.windows % kMemory]) {}
+    Describer(Stream& stream, const Moments& moments, int valid, float* context)
+        : stream_(stream), past_(stream.history), trace_(past_.traces[past_.windows % kMemory]), moments_(moments),
+          valid_(valid), used_(clamp<float>((valid + kPatch / 2) / kPatch, 1, kPatches)), context_(context) {}
 
-    bool run(const float* iq, int valid, float* patches, float* powers) {
-        moments_ = centre(iq, kWindow, valid, re_, im_);
-        if (!moments_.usable()) return false;
-        valid_ = valid;
-        used_ = clamp<float>((valid + kPatch / 2) / kPatch, 1, kPatches);
-        admit();
-        describe_power(powers);
-        describe_level<0>();
-        float unused[kTogether];
-        describe_lags(kBetweenLags, unused, unused);
-        for (int d = 0; d < kDelays; d += kTogether) describe_lags(stream_.lags + d, trace_.delay_re + d, trace_.delay_im + d);
-        put([&](int) { return Vec{} + stream_.rate_hint; });
+    void run(const float* iq, float* patches, float* powers) {
+        const Normaliser normalised{iq, alternating(moments_.mean_re, moments_.mean_im), factor_};
+        const float gain = clamp(past_.power / moments_.power(), 0, 1e6f);
+        for (auto& tail : past_.tails)
+            for (auto& block : tail) block = block * gain;
+
+        const LagRing ring(stream_, normalised);
+        for (int first = 0; first < kPatches; first += kLanes) describe_patches(normalised, first, powers);
+        note_power();
+        describe_lags(ring);
         describe_past();
-        transpose(patches);
+        write(patches);
         past_.power = moments_.power(), past_.dc_re = moments_.mean_re, past_.dc_im = moments_.mean_im;
         ++past_.windows;
-        return true;
     }
 
 private:
-    template <class Feature>
-    void put(Feature feature) {
-        for (int p = 0; p < kPatches; p += kLanes) store(&rows_[row_][p], feature(p));
-        ++row_;
-    }
-
     void note(float value) { *context_++ = value; }
 
-    // Scales the window to unit power, and enters it in the rings.
-    void admit() {
-        if (past_.windows == 0) {
-            for (int slot : {0, stream_.slots}) {
-                clear(stream_.ring_re + slot * kWindow, kWindow);
-                clear(stream_.ring_im + slot * kWindow, kWindow);
-                clear(stream_.ring_energy + slot * kPatches, kPatches);
-            }
-        }
-        gain_ = clamp(past_.power / moments_.power(), 0, 1e6f);
-        const float factor = 1 / root(moments_.power());
-        float *re = re_, *im = im_, *blocks = energies_.data();
-        const auto term = [=](int n) {
-            const Vec r = load(re + n) * factor, q = load(im + n) * factor, e = r * r + q * q;
-            store(re + n, r), store(im + n, q), store(blocks + n, e);
-            return Sums<Vec, 4>{{e, e * e, r, q}};
-        };
-        for (int p = 0; p < kPatches; p += kLanes) {
-            const auto sums = block_sums<kPatch>(term, p * kPatch);
-            store(energy_ + p, sums.at[0]), store(fourth_ + p, sums.at[1]);
-            store(sum_re_ + p, sums.at[2]), store(sum_im_ + p, sums.at[3]);
-        }
-        if (slot_ == 0) {
-            copy(re_ + stream_.slots * kWindow, re_, kWindow);
-            copy(im_ + stream_.slots * kWindow, im_, kWindow);
-            copy(energy_ + stream_.slots * kPatches, energy_, kPatches);
-        }
+    // All that lies within a patch's reach, for kLanes patches from `first` on.
+    void describe_patches(const Normaliser& normalised, int first, float* powers) {
+        Columns columns(normalised, first, past_.last_patch);
+        Vec* const rows = rows_[first / kLanes];
+        store(energies_ + first, columns.energy), store(powers + first, describe_power(columns, rows));
+        describe_fast<0>(columns, shifted(columns.energy, past_.last_energy), rows + kFirstLevelRow);
+        rows[kPatchFeatures - 1] = Vec{} + stream_.rate_hint;
+
+        const int last = first + kLanes - 1;
+        for (int value = 0; value < 2 * kPatch; value += kLanes)
+            store(past_.last_patch + value, normalised(last * 2 * kPatch + value));
+        past_.last_energy = columns.energy[kLanes - 1];
     }
 
     // Relative power, kurtosis, the share of the power near 0 Hz, and power with the mean left in.
-    void describe_power(float* powers) {
-        const float factor = 1 / root(moments_.power());
-        const float dc_re = moments_.mean_re * factor, dc_im = moments_.mean_im * factor;
-        const float dc = dc_re * dc_re + dc_im * dc_im;
-        const auto power = [&](int p) { return load(energy_ + p) / float(kPatch); };
-        const auto mean = [&](const float* sum, int p) { return load(sum + p) / float(kPatch); };
-        put([&](int p) { return ln(power(p) + 1e-5f); });
-        put([&](int p) { return ln(mean(fourth_, p) / (power(p) * power(p) + kTiny) + 1e-3f); });
-        put([&](int p) { return closeness(magnitude(mean(sum_re_, p), mean(sum_im_, p)) / root(power(p) + kTiny)); });
-        put([&](int p) {
-            const Vec whole = power(p) + dc + 2 * (mean(sum_re_, p) * dc_re + mean(sum_im_, p) * dc_im);
-            return ln(clamp(whole / (1 + dc), 0, 1e6f) + 1e-3f);
-        });
-        for (int p = 0; p < kPatches; p += kLanes) {
-            const Vec re = mean(sum_re_, p), im = mean(sum_im_, p);
-            store(powers + p, clamp(power(p) - re * re - im * im, 0, kWindow) * moments_.power());
-        }
-
-        float quietest = rows_[0][0], loudest = quietest;
-        for (int p = 1; p < used_; ++p) {
-            quietest = rows_[0][p] < quietest ? rows_[0][p] : quietest;
-            loudest = rows_[0][p] > loudest ? rows_[0][p] : loudest;
-        }
-        trace_.log_power = ln(moments_.power());
-        trace_.log_quietest = trace_.log_power + quietest, trace_.log_loudest = trace_.log_power + loudest;
-        const float step = magnitude(moments_.mean_re - past_.dc_re, moments_.mean_im - past_.dc_im) * factor;
-        trace_.dc_step = ln(clamp(past_.windows ? step : 0, 0.02f, 1e3f));
-        note(ln(dc + 1e-3f));
-    }
-
-    // Where a ring of `unit` values a window holds this window's start, `back` values earlier.
-    int behind(int back, int unit) const {
-        const int index = slot_ * unit - back;
-        return index < 0 ? index + stream_.slots * unit : index;
-    }
-
-    auto lag_product(int lag) const {
-        const float *re = re_, *im = im_;
-        const float *old_re = stream_.ring_re + behind(lag, kWindow), *old_im = stream_.ring_im + behind(lag, kWindow);
-        return [=](int n) {
-            const Vec r = load(re + n), q = load(im + n), a = in_register(load(old_re + n)), b = in_register(load(old_im + n));
-            return Sums<Vec, 2>{{r * a + q * b, q * a - r * b}};
-        };
-    }
-
-    // The most that the lag product of each patch can be.
-    Vec bound(int lag, int p) const {
-        const float part = float(lag % kPatch) / kPatch;
-        const Vec near = load(stream_.ring_energy + behind(lag / kPatch, kPatches) + p);
-        const Vec far = load(stream_.ring_energy + behind(lag / kPatch + 1, kPatches) + p);
-        return root(load(energy_ + p) * ((1 - part) * near + part * far)) + kTiny;
-    }
-
-    // Each patch's correlation at kTogether lags, which share their loads; and the window's.
-    __attribute__((noinline)) void describe_lags(const int* lags, float* window_re, float* window_im) {
-        const float *re = re_, *im = im_, *old_re[kTogether], *old_im[kTogether];
-        float reachable[kTogether];
-        for (int k = 0; k < kTogether; ++k) {
-            reachable[k] = lags[k] > 0 && lags[k] < (past_.windows + 1) * kWindow;
-            const int start = behind(reachable[k] ? lags[k] : 0, kWindow);
-            old_re[k] = stream_.ring_re + start, old_im[k] = stream_.ring_im + start;
-        }
-        const auto products = [=](int n) {
-            const Vec r = load(re + n), q = load(im + n);
-            Sums<Vec, 2 * kTogether> out;
-#pragma GCC unroll 4
-            for (int k = 0; k < kTogether; ++k) {
-                const Vec a = in_register(load(old_re[k] + n)), b = in_register(load(old_im[k] + n));
-                out.at[2 * k] = r * a + q * b, out.at[2 * k + 1] = q * a - r * b;
-            }
-            return out;
-        };
-        Sums<Vec, 2 * kTogether> window{};
-        for (int p = 0; p < kPatches; p += kLanes) {
-            const auto sums = block_sums<kPatch>(products, p * kPatch);
-            window += sums;
-            for (int k = 0; k < kTogether; ++k) {
-                const Vec size = magnitude(sums.at[2 * k], sums.at[2 * k + 1]);
-                store(&rows_[row_ + k][p], closeness(reachable[k] ? size / bound(lags[k], p) : Vec{}));
-            }
-        }
-        row_ += kTogether;
-        for (int k = 0; k < kTogether; ++k) {
-            window_re[k] = reachable[k] * total(window.at[2 * k]) / valid_;
-            window_im[k] = reachable[k] * total(window.at[2 * k + 1]) / valid_;
-        }
+    // Returns each patch's variance before normalisation.
+    Vec describe_power(const Columns& columns, Vec* rows) const {
+        const float dc_re = moments_.mean_re * factor_, dc_im = moments_.mean_im * factor_, each = 1.0f / kPatch;
+        const Vec power = columns.energy * each, re = columns.sum_re * each, im = columns.sum_im * each;
+        const Vec whole = power + dc_ + 2 * (re * dc_re + im * dc_im);
+        rows[0] = ln(power + 1e-5f);
+        rows[1] = ln(columns.fourth * each / (power * power + kTiny) + 1e-3f);
+        rows[2] = closeness(magnitude(re, im) / root(power + kTiny));
+        rows[3] = ln(clamp(whole / (1 + dc_), 0, 1e6f) + 1e-3f);
+        return clamp(power - re * re - im * im, 0, kWindow) * moments_.power();
     }
 
     template <int Index>
-    __attribute__((noinline)) void describe_level() {
-        constexpr int block = 1 << Index;
-        const Level level{products_re_.data(), products_im_.data(), sizes_.data(), energies_.data(), kWindow / block};
-        for (int m = 0; Index > 0 && m < level.blocks; m += kLanes)
-            store(level.energy + m, fold(load(level.energy + 2 * m), load(level.energy + 2 * m + kLanes)));
-        if constexpr (Index < kFastLevels) describe_fast<block>(level, past_.tails[Index]);
-        else describe_slow(block, level, past_.tails[Index]);
-        if constexpr (Index + 1 < kFastLevels + kSlowLevels) describe_level<Index + 1>();
+    __attribute__((noinline)) void describe_fast(Columns& columns, Vec energy_before, Vec* rows) {
+        constexpr int size = 1 << Index;
+        const Level<Vec> level = columns.level<size>(past_.tails[Index]);
+        const Vec bound = lag_bound(columns.energy, columns.energy, energy_before, float(size) / kPatch);
+        level.features(magnitude(level.re, level.im) / bound, rows);
+        coherent_re_[Index] += total(level.re), coherent_im_[Index] += total(level.im);
+        if constexpr (Index + 1 < kFastLevels) describe_fast<Index + 1>(columns, energy_before, rows + kLevelFeatures);
     }
 
-    template <int Block>
-    void describe_fast(const Level level, Tail& tail) {
-        const auto product = lag_product(Block);
-        for (int m = 0; m < level.blocks; m += kLanes) {
-            const auto d = block_sums<Block>(product, m * Block);
-            store(level.re + m, d.at[0]), store(level.im + m, d.at[1]);
-            store(level.size + m, magnitude(d.at[0], d.at[1]));
+    void note_power() {
+        float quietest = rows_[0][0][0], loudest = quietest;
+        for (int p = 1; p < used_; ++p) {
+            const float power = rows_[p / kLanes][0][p % kLanes];
+            quietest = power < quietest ? power : quietest, loudest = power > loudest ? power : loudest;
         }
-        level.link(tail, gain_);
-        Vec re{}, im{};
-        for (int p = 0; p < kPatches; p += kLanes) {
-            const auto sums = block_sums<kPatch / Block>([=](int m) { return level.terms<Vec>(m); }, p * kPatch / Block);
-            re += sums.at[Level::kRe], im += sums.at[Level::kIm];
-            const auto features = Level::features(sums, magnitude(sums.at[Level::kRe], sums.at[Level::kIm]) / bound(Block, p));
-            for (int f = 0; f < kLevelFeatures; ++f) store(&rows_[row_ + f][p], features.at[f]);
-        }
-        row_ += kLevelFeatures;
-        const float coherent = magnitude(total(re), total(im)) / valid_;
-        if (Block == 1) trace_.neighbour = closeness(coherent);
-        if (Block == 4 || Block == 16 || Block == 64 || Block == 256) note(ln(coherent + 0.01f));
+        trace_.log_power = ln(moments_.power());
+        trace_.log_quietest = trace_.log_power + quietest, trace_.log_loudest = trace_.log_power + loudest;
+        const float step = magnitude(moments_.mean_re - past_.dc_re, moments_.mean_im - past_.dc_im) * factor_;
+        trace_.dc_step = ln(clamp(past_.windows ? step : 0, 0.02f, 1e3f));
+        note(ln(dc_ + 1e-3f));
+
+        const auto coherent = [&](int level) { return magnitude(coherent_re_[level], coherent_im_[level]) / valid_; };
+        trace_.neighbour = closeness(coherent(0));
+        for (int level = 2; level < kFastLevels; level += 2) note(ln(coherent(level) + 0.01f));
     }
 
-    void describe_slow(int block, const Level& level, Tail& tail) {
-        const auto product = lag_product(block);
-        float size = 0, limit = 0;
-        for (int m = 0; m < level.blocks; ++m) {
-            Sums<Vec, 2> d{};
-            for (int n = m * block; n < (m + 1) * block; n += kLanes) d += product(n);
-            level.re[m] = total(d.at[0]), level.im[m] = total(d.at[1]);
-            size += level.size[m] = magnitude(level.re[m], level.im[m]);
+    void describe_lags(const LagRing& ring) {
+        LagProducts lags[kBetween + kDelays], slow[kSlowLevels];
+        for (int k = 0; k < kBetween; k += kTogether) ring.correlate(kBetweenLags + k, lags + k);
+        for (int k = 0; k < kSlowLevels; k += kTogether) ring.correlate(kSlowLags + k, slow + k);
+        for (int k = 0; k < kDelays; k += kTogether) ring.correlate(stream_.lags + k, lags + kBetween + k);
+        for (int k = 0; k < kBetween + kDelays; ++k) {
+            for (int p = 0; p < kPatches; p += kLanes) {
+                const Vec size = magnitude(load(lags[k].re + p), load(lags[k].im + p));
+                rows_[p / kLanes][kFirstLagRow + k] = closeness(size / load(lags[k].bound + p));
+            }
         }
-        for (int p = 0; p < kPatches; p += kLanes) limit += total(bound(block, p));
-        level.link(tail, gain_);
-        Sums<float, Level::kTerms> sums{};
-        for (int m = 0; m < level.blocks; ++m) sums += level.terms<float>(m);
-        const float correlation = clamp(size / limit, 0, 1);
-        const auto features = Level::features(sums, correlation);
-        for (float feature : features.at) note(feature);
+        for (int d = 0; d < kDelays; ++d) {
+            trace_.delay_re[d] = sum(lags[kBetween + d].re, kPatches) / valid_;
+            trace_.delay_im[d] = sum(lags[kBetween + d].im, kPatches) / valid_;
+        }
+#pragma GCC unroll 4
+        for (int k = 0; k < kSlowLevels; ++k) describe_slow(kSlowLags[k] / kPatch, slow[k], past_.tails[kFastLevels + k]);
+    }
+
+    static WFM_INLINE float sum(const float* values, int count) {
+        float result = 0;
+#pragma omp simd reduction(+ : result)
+        for (int i = 0; i < count; ++i) result += values[i];
+        return result;
+    }
+
+    // A time scale whose blocks span `span` patches.
+    WFM_INLINE void describe_slow(int span, const LagProducts& products, Block<float> (&tail)[kReach]) {
+        Block<float> blocks[kReach + kPatches];
+        const int count = kPatches / span;
+        float size = 0;
+        for (int m = 0; m < count; ++m) {
+            const float re = sum(products.re + m * span, span), im = sum(products.im + m * span, span);
+            blocks[kReach + m] = {re, im, magnitude(re, im), sum(energies_ + m * span, span)};
+            size += blocks[kReach + m].size;
+        }
+        copy(blocks, tail, kReach), copy(tail, blocks + count, kReach);
+        Level<float> level;
+        level.add(blocks + kReach, count);
+        const float correlation = clamp(size / sum(products.bound, kPatches), 0, 1);
+        level.features(correlation, context_);
+        context_ += kLevelFeatures;
 
         // A carrier that is coherent over a block, yet turns between blocks, is slowly keyed.
-        const float turn = correlation * (sums.at[Level::kWeight1] - sums.at[Level::kCos1]) / (sums.at[Level::kWeight1] + kTiny);
-        if (block == 512) trace_.hop = turn;
-        if (block == kWindow) trace_.flip = turn, trace_.swing = past_.windows ? features.at[kLevelFeatures - 1] : ln(1e-4f);
+        const float turn = correlation * (level.weight1 - level.cos1) / (level.weight1 + kTiny);
+        if (span == 2) trace_.hop = turn;
+        if (span == kPatches) trace_.flip = turn, trace_.swing = past_.windows ? context_[-1] : ln(1e-4f);
     }
 
     // This window beside the last kMemory.
@@ -259,16 +184,15 @@ private:
     }
 
     // Rows of features to rows of patches. A short window repeats its patches, which pooling ignores.
-    void transpose(float* patches) {
-        constexpr int size = kPatches * kPatchFeatures;
-        float *from = rows_[0], *spare = sizes_.data();
-        for (int step = kPatches; step > 1; step /= 2) {
-            float* to = step == 2 ? patches : from == spare ? rows_[0] : spare;
-            for (int i = 0; i < size / 2; i += kLanes) {
-                const Vec a = load(from + 2 * i), b = load(from + 2 * i + kLanes);
-                store(to + i, evens(a, b)), store(to + size / 2 + i, odds(a, b));
+    void write(float* patches) const {
+        for (int first = 0; first < kPatches; first += kLanes) {
+            for (int next = 0; next < kPatchFeatures; next += kLanes) {
+                const int feature = next + kLanes > kPatchFeatures ? kPatchFeatures - kLanes : next;
+                Vec square[kLanes];
+                copy(square, rows_[first / kLanes] + feature, kLanes);
+                transpose(square);
+                for (int p = 0; p < kLanes; ++p) store(patches + (first + p) * kPatchFeatures + feature, square[p]);
             }
-            from = to;
         }
         for (int p = used_; p < kPatches; ++p)
             copy(patches + p * kPatchFeatures, patches + p % used_ * kPatchFeatures, kPatchFeatures);
@@ -276,24 +200,31 @@ private:
 
     Stream& stream_;
     History& past_;
-    float* context_;
-    const int slot_;
-    float *const re_, *const im_, *const energy_;
     Trace& trace_;
-    Moments moments_;
-    int valid_, used_, row_ = 0;
-    float gain_;  // the last window's power over this one's
-    float fourth_[kPatches], sum_re_[kPatches], sum_im_[kPatches];
-    alignas(64) float rows_[kPatchFeatures][kPatches];
-    Series products_re_, products_im_, sizes_, energies_;
+    const Moments moments_;
+    const float factor_ = 1 / root(moments_.power()), dc_ = moments_.dc_power() / moments_.power();
+    const int valid_, used_;
+    float* context_;
+    float coherent_re_[kFastLevels] = {}, coherent_im_[kFastLevels] = {};  // the window's lag products
+    float energies_[kPatches];
+    Vec rows_[kPatches / kLanes][kPatchFeatures];
 };
 
 inline float invariant(Stream& stream, const float* iq, int valid, float* patches, float* context, float* powers) {
     [[maybe_unused]] const FlushDenormals flush;
-    if (Describer(stream, context).run(iq, valid, patches, powers)) return stream.history.power;
-    stream.history = History{};
-    clear(patches, kPatches * kPatchFeatures), clear(context, kContextFeatures), clear(powers, kPatches);
-    return 0;
+    const Moments moments = moments_of(iq, valid);
+    if (!moments.usable()) {
+        stream.history = History{};
+        clear(patches, kPatches * kPatchFeatures), clear(context, kContextFeatures), clear(powers, kPatches);
+        return 0;
+    }
+    float padded[2 * kWindow];  // with the mean, which normalises to 0
+    if (valid < kWindow) {
+        copy(padded, iq, 2 * valid);
+        for (int n = valid; n < kWindow; ++n) padded[2 * n] = moments.mean_re, padded[2 * n + 1] = moments.mean_im;
+    }
+    Describer(stream, moments, valid, context).run(valid < kWindow ? padded : iq, patches, powers);
+    return moments.power();
 }
 
 }  // namespace

@@ -27,16 +27,18 @@ struct Trace {
     float neighbour, dc_step, flip, hop, swing;
 };
 
-// The last blocks of one time scale.
-struct Tail {
-    float re[kReach], im[kReach], magnitude[kReach], energy[kReach];
+// One block of a time scale: see levels.h.
+template <class T>
+struct Block {
+    T re, im, size, energy;
 };
 
 // All that one window leaves for the next.
 struct History {
     std::int64_t windows;  // since the last discontinuity
     float power, dc_re, dc_im;
-    Tail tails[kFastLevels + kSlowLevels];
+    float last_patch[2 * kPatch], last_energy;               // normalised
+    Block<float> tails[kFastLevels + kSlowLevels][kReach];  // each time scale's last blocks
     Trace traces[kMemory];
 };
 
@@ -46,7 +48,8 @@ struct Stream {
     int lags[kDelays];  // in samples; 0 switches one off
     float rate_hint;    // 0 when the rate is unknown
     int slots;
-    float *ring_re, *ring_im, *ring_energy;
+    std::int16_t* ring_iq;
+    float* ring_energy;  // of each patch
     History history;
 };
 

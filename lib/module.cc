@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <complex>
 #include <mutex>
 #include <string>
@@ -28,7 +29,7 @@ constexpr int kLongestLag = 1 << 18;
 std::vector<std::pair<std::string, const Kernels*>> targets() {
     std::vector<std::pair<std::string, const Kernels*>> found;
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
         found.emplace_back("avx512", &avx512::kernels);
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) found.emplace_back("avx2", &avx2::kernels);
     found.emplace_back("sse2", &portable::kernels);
@@ -79,12 +80,8 @@ public:
         std::copy(lags.begin(), lags.end(), stream_.lags);
         stream_.rate_hint = rate_hint;
         stream_.slots = std::max(*longest, kWindow) / kWindow + 2;
-        // The gap keeps I and Q of one sample out of the same cache set.
-        const int lines = (stream_.slots + 1) * kWindow / 16 + 32;
-        rings_.resize(2 * lines + stream_.slots + 1);
-        stream_.ring_re = rings_[0].values;
-        stream_.ring_im = rings_[lines].values;
-        stream_.ring_energy = rings_[2 * lines].values;
+        ring_iq_.resize(stream_.slots + 1), ring_energy_.resize((stream_.slots + 1) * kPatches);
+        stream_.ring_iq = ring_iq_[0].iq, stream_.ring_energy = ring_energy_.data();
     }
 
     // With `independent`, each run starts a stream of its own.
@@ -103,11 +100,12 @@ public:
     }
 
 private:
-    struct alignas(64) Line { float values[16]; };
+    struct alignas(64) Slot { std::int16_t iq[2 * kWindow]; };
 
     const Kernels& kernels_;
     Stream stream_{};
-    std::vector<Line> rings_;
+    std::vector<Slot> ring_iq_;
+    std::vector<float> ring_energy_;
     std::mutex mutex_;
 };
 
@@ -123,6 +121,20 @@ py::tuple standardise(const Samples& windows, int valid, py::ssize_t run, bool j
     return py::make_tuple(channels, power, powers);
 }
 
+// Of each row. numpy takes ten times as long over a single one.
+Floats softmax(const py::array_t<float, py::array::c_style | py::array::forcecast>& logits, float temperature) {
+    if (logits.ndim() != 2 || logits.shape(1) < 1) throw py::value_error("logits must be (N, 1 or more)");
+    const py::ssize_t rows = logits.shape(0), columns = logits.shape(1);
+    Floats result({rows, columns});
+    for (py::ssize_t row = 0; row < rows; ++row) {
+        const float *from = logits.data(row), most = *std::max_element(from, from + columns);
+        float *to = result.mutable_data(row), sum = 0;
+        for (py::ssize_t c = 0; c < columns; ++c) sum += to[c] = std::exp((from[c] - most) / temperature);
+        for (py::ssize_t c = 0; c < columns; ++c) to[c] /= sum;
+    }
+    return result;
+}
+
 }  // namespace
 
 PYBIND11_MODULE(_kernels, m) {
@@ -135,6 +147,7 @@ PYBIND11_MODULE(_kernels, m) {
     m.attr("LONGEST_LAG") = kLongestLag;
     m.def("targets", &target_names);
     m.def("standardise", &standardise);
+    m.def("softmax", &softmax, py::arg("logits"), py::arg("temperature") = 1.0f);
     py::class_<Invariant>(m, "Invariant", py::module_local())
         .def(py::init<const std::array<int, kDelays>&, float, const std::string&>())
         .def("describe", &Invariant::describe);

@@ -1,4 +1,4 @@
-// Instance normalisation, the first step of both front ends.
+// Instance normalisation: the first step of the invariant front end, and all of the raw one.
 #pragma once
 
 #include "kernels.h"
@@ -16,46 +16,49 @@ struct Moments {
     bool usable() const { return power() > 1e-30f && power() < 1e30f && power() > 1e-10f * dc_power(); }
 };
 
-// Splits I from Q and takes each one's mean away. Samples past `valid` become zero.
-inline Moments centre(const float* iq, int length, int valid, float* re, float* im) {
-    const int whole = valid / kLanes * kLanes;
-    Vec sum_re{}, sum_im{};
-    for (int i = 0; i < whole; i += kLanes) {
-        const Vec a = load(iq + 2 * i), b = load(iq + 2 * i + kLanes);
-        const Vec r = evens(a, b), q = odds(a, b);
-        store(re + i, r), store(im + i, q);
-        sum_re += r, sum_im += q;
+// The mean of term(I) in lane 0, and of term(Q) in lane 1, over `count` interleaved samples.
+template <class Term>
+WFM_INLINE Vec means(const float* iq, int count, Term term) {
+    Vec sums[4] = {};
+    int i = 0;
+    for (; i + 4 * kLanes <= 2 * count; i += 4 * kLanes)
+        for (int k = 0; k < 4; ++k) sums[k] += term(load(iq + i + k * kLanes));
+    for (; i < 2 * count; i += kLanes) {
+        Vec part{}, present{};
+        for (int k = 0; k < kLanes && i + k < 2 * count; ++k) part[k] = iq[i + k], present[k] = 1;
+        sums[0] += term(part) * present;
     }
-    Moments m{total(sum_re), total(sum_im), 0, 0};
-    for (int i = whole; i < valid; ++i) m.mean_re += re[i] = iq[2 * i], m.mean_im += im[i] = iq[2 * i + 1];
-    m.mean_re /= valid, m.mean_im /= valid;
-    for (int i = valid; i < length; ++i) re[i] = m.mean_re, im[i] = m.mean_im;
-
-    sum_re = sum_im = Vec{};
-    for (int i = 0; i < length; i += kLanes) {
-        const Vec r = load(re + i) - m.mean_re, q = load(im + i) - m.mean_im;
-        store(re + i, r), store(im + i, q);
-        sum_re += r * r, sum_im += q * q;
-    }
-    m.variance_re = total(sum_re) / valid, m.variance_im = total(sum_im) / valid;
-    return m;
+    return totals<2>(sums[0] + sums[1] + sums[2] + sums[3]) / float(count);
 }
 
-inline void scale(float* values, int count, float gain) {
-    for (int i = 0; i < count; i += kLanes) store(values + i, load(values + i) * gain);
+__attribute__((noinline)) Moments moments_of(const float* iq, int count) {
+    const Vec mean = means(iq, count, [](Vec v) { return v; }), centre = alternating(mean[0], mean[1]);
+    const Vec variance = means(iq, count, [=](Vec v) { return (v - centre) * (v - centre); });
+    return {mean[0], mean[1], variance[0], variance[1]};
 }
 
-inline void clear(float* values, int count) { __builtin_memset(values, 0, count * sizeof(float)); }
+// Interleaved samples without their mean, at unit power.
+struct Normaliser {
+    const float* iq;
+    Vec mean;
+    float gain;
 
-inline void copy(float* to, const float* from, int count) {
-    __builtin_memcpy(to, from, count * sizeof(float));
+    Vec operator()(int value) const { return (load(iq + value) - mean) * gain; }
+};
+
+inline void rescale(float* values, int count, float offset, float gain) {
+    for (int i = 0; i < count; ++i) values[i] = (values[i] + offset) * gain;
 }
 
 inline float raw(const float* iq, int length, int valid, bool jointly, float* channels, float* powers) {
     [[maybe_unused]] const FlushDenormals flush;
-    float *re = channels, *im = channels + length;
-    const Moments m = centre(iq, length, valid, re, im);
+    const Moments m = moments_of(iq, valid);
     if (!m.usable()) return clear(channels, 2 * length), clear(powers, wfm::kPatches), 0;
+
+    float *re = channels, *im = channels + length;
+#pragma omp simd
+    for (int i = 0; i < valid; ++i) re[i] = iq[2 * i] - m.mean_re, im[i] = iq[2 * i + 1] - m.mean_im;
+    clear(re + valid, length - valid), clear(im + valid, length - valid);
 
     const int slice = length / wfm::kPatches;
     for (int p = 0; p < wfm::kPatches; ++p) {
@@ -66,12 +69,12 @@ inline float raw(const float* iq, int length, int valid, bool jointly, float* ch
         powers[p] = clamp((energy - (sum_re * sum_re + sum_im * sum_im) / slice) / slice, 0, 1e36f);
     }
     if (jointly) {
-        for (int i = 0; i < valid; ++i) re[i] += m.mean_re, im[i] += m.mean_im;
-        scale(channels, 2 * length, 1 / root(m.power() + m.dc_power()));
+        const float gain = 1 / root(m.power() + m.dc_power());
+        rescale(re, valid, m.mean_re, gain), rescale(im, valid, m.mean_im, gain);
     } else {
         const float epsilon = 1e-6f * m.power();
-        scale(re, length, 1 / root(m.variance_re + epsilon));
-        scale(im, length, 1 / root(m.variance_im + epsilon));
+        rescale(re, valid, 0, 1 / root(m.variance_re + epsilon));
+        rescale(im, valid, 0, 1 / root(m.variance_im + epsilon));
     }
     return m.power();
 }

@@ -17,17 +17,18 @@ def sums(values, size):
     return values.reshape(-1, size).sum(axis=1)
 
 
-def bound(energy, lag):
-    part = lag % PATCH / PATCH
+def bound(x, lag):
+    energy, part = sums(np.abs(x) ** 2, PATCH), lag % PATCH / PATCH
     return (
         np.sqrt(energy * ((1 - part) * delayed(energy, lag // PATCH) + part * delayed(energy, lag // PATCH + 1))) + TINY
     )
 
 
-def level(x, power, block):
+def level(x, coarse, power, block):
     """The seven features of a time scale, and its lag products: for each patch, or each window."""
+    lagged = x if block <= PATCH else coarse
     group, gain = max(PATCH, block if block <= PATCH else WINDOW) // block, np.repeat(power, WINDOW // block)
-    d, e = sums(x * delayed(x, block).conj(), block), sums(np.abs(x) ** 2, block)
+    d, e = sums(lagged * delayed(lagged, block).conj(), block), sums(np.abs(x) ** 2, block)
 
     def earlier(values, blocks):  # at the gain of the window that looks back
         return delayed(values * gain, blocks) / gain
@@ -36,7 +37,7 @@ def level(x, power, block):
         return sums(over, group) / (sums(under, group) + TINY)
 
     turns = {j: d * earlier(d, j).conj() for j in (1, 2, 4)}
-    limit = bound(sums(np.abs(x) ** 2, PATCH), block)
+    limit = bound(lagged, block)
     correlation = (
         np.abs(sums(d, group)) / limit if block <= PATCH else np.minimum(sums(np.abs(d), group) / sums(limit, 16), 1)
     )
@@ -58,11 +59,15 @@ def recent(values, reduce):
     return np.array([reduce(values[max(n + 1 - MEMORY, 0) : n + 1]) for n in range(len(values))])
 
 
-def describe(samples, lags, hint):
-    """(windows, 16, 84) patches and (windows, 72) context, for whole windows."""
+def describe(samples, lags, hint, steps=511):
+    """(windows, 16, 84) patches and (windows, 72) context, for whole windows.
+
+    The long lags and the delays see samples rounded to `steps` to the unit.
+    """
     windows = samples.astype(complex).reshape(-1, WINDOW)
     mean, power, index = windows.mean(axis=1), windows.var(axis=1), np.arange(len(windows))
     x = ((windows - mean[:, None]) / np.sqrt(power)[:, None]).ravel()
+    coarse = np.round(x * steps) / steps
     energy, dc = sums(np.abs(x) ** 2, PATCH), np.abs(mean) ** 2 / power
     share, whole = energy / PATCH, np.abs(windows) ** 2 / np.mean(np.abs(windows) ** 2, axis=1, keepdims=True)
     patches = [
@@ -71,11 +76,11 @@ def describe(samples, lags, hint):
         closeness(np.abs(sums(x, PATCH)) / PATCH / np.sqrt(share)),
         np.log(sums(whole, PATCH) / PATCH + 1e-3),
     ]
-    levels = {2**n: level(x, power, 2**n) for n in range(13)}
+    levels = {2**n: level(x, coarse, power, 2**n) for n in range(13)}
     patches += [feature for block in levels if block <= PATCH for feature in levels[block][0]]
-    products = [x * delayed(x, lag).conj() * (lag > 0) for lag in (3, 6, 12, 24, *lags)]
+    products = [coarse * delayed(coarse, lag).conj() * (lag > 0) for lag in (3, 6, 12, 24, *lags)]
     patches += [
-        closeness(np.abs(sums(p, PATCH)) / bound(energy, lag))
+        closeness(np.abs(sums(p, PATCH)) / bound(coarse, lag))
         for p, lag in zip(products, (3, 6, 12, 24, *lags), strict=True)
     ]
     patches.append(np.full(len(energy), hint))

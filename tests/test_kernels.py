@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 import reference
+import scipy.special
 from gnuradio.wfm.core import _kernels
 from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
 from hypothesis import given
 from hypothesis import strategies as st
-from support import noise, stream
+from hypothesis.extra.numpy import arrays
+from support import fsk, model, noise, stream
 
 TOLERANCE = 5e-3  # of features that span about -9 to 6
 WINDOWS = (stream()[: 40 * 4096] + np.complex64(0.02)).reshape(-1, 4096)
@@ -22,6 +24,33 @@ def test_invariant_front_end_matches_the_reference(target, rate):
     np.testing.assert_allclose(inputs["context"], expected[1], atol=TOLERANCE)
     np.testing.assert_allclose(power, WINDOWS.var(axis=1), rtol=1e-4)
     np.testing.assert_allclose(slices, WINDOWS.reshape(-1, 16, 256).var(axis=2), rtol=1e-3)
+
+
+@pytest.mark.parametrize("floor", [0.1, 1e-3, 1e-5])
+def test_rounding_to_16_bits_changes_no_decision(floor):
+    samples = np.pad(fsk(30_000), (10_000, 9152)) + noise(12 * 4096) * (floor / np.std(noise(4096)))
+    exact = reference.describe(
+        samples, [lag * (lag >= 2) for lag in np.rint(np.array(DELAYS) * 1e6).astype(int)], 1.5, 1e12
+    )
+    inputs, power, _ = FrontEnd(FrontEndSpec(), 1e6).describe(samples.reshape(-1, 4096))
+    expected = model().encode(dict(zip(inputs, map(np.float32, exact), strict=True)), power)[1]
+    np.testing.assert_allclose(model().encode(inputs, power)[1], expected, atol=0.01)
+
+
+@every_target
+@pytest.mark.parametrize("spacing", [4096, 512, 256, 16])
+def test_the_sharpest_impulses_overflow_nothing(target, spacing):
+    samples = noise(3 * 4096) * np.float32(1e-3)
+    samples[::spacing] = 1 + 1j
+    expected = reference.describe(samples, [round(delay * 16e6) for delay in DELAYS], np.log10(16e3) / 2)[1]
+    found = FrontEnd(FrontEndSpec(), 16e6, target).describe(samples.reshape(-1, 4096)).inputs["context"]
+    np.testing.assert_allclose(found, expected, atol=TOLERANCE)
+
+
+@given(arrays(np.float32, (3, 5), elements=st.floats(-1e4, 1e4, width=32)), st.floats(0.1, 10))
+def test_softmax_matches_scipy(logits, temperature):
+    expected = scipy.special.softmax(logits.astype(float) / temperature, axis=1)
+    np.testing.assert_allclose(_kernels.softmax(logits, temperature), expected, atol=1e-5)
 
 
 @every_target
@@ -43,7 +72,7 @@ def test_gain_and_phase_change_nothing(exponent, phase):
         FrontEnd(FrontEndSpec(), 1e6).describe(x).inputs for x in (WINDOWS, WINDOWS * 10**exponent * np.exp(1j * phase))
     )
     for name in plain:
-        np.testing.assert_allclose(turned[name], plain[name], atol=TOLERANCE)
+        np.testing.assert_allclose(turned[name], plain[name], atol=0.05)  # turned samples round otherwise
 
 
 @every_target

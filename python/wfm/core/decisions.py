@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ._kernels import softmax
 from .card import Card
 from .signatures import tempo_of, unit, unpack
 from .types import NOISE, UNKNOWN, Array
@@ -13,11 +14,6 @@ WIDEST_TEMPO, TEMPO_SLOPE, TEMPO_SPREAD = 0.5, 15.0, 0.1  # in the log of a rati
 
 def count_feature(windows: Array) -> Array:
     return np.log(np.minimum(windows, POOLED_MOST))
-
-
-def softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
 
 
 class Decider:
@@ -41,11 +37,14 @@ class Decider:
         self.families = np.eye(len(self.names), dtype=np.float32)
         for child, parent in card.parents.items():
             self.families[self.names.index(child), self.names.index(parent)] = 1
+        # Probabilities times this share that of `unknown` evenly among the labels.
+        self.spread = np.eye(len(self.names), len(card.labels), dtype=np.float32)
+        self.spread[-1] = 1 / len(card.labels)
         self.parent = [self.names.index(card.parents.get(name, name)) for name in self.names]
 
     def trained(self, logits: Array) -> Array:
         """Taught classes get 0 here, so that teaching never changes how a stream is cut into events."""
-        probabilities = softmax(logits / np.float32(self.thresholds.temperature))
+        probabilities = softmax(logits, self.thresholds.temperature)
         if probabilities.shape[1] == len(self.names):
             return probabilities
         result = np.zeros((len(logits), len(self.names)), np.float32)
