@@ -17,8 +17,9 @@ class EdgeFinder:
 
         A window with nothing clearly above the floor counts whole: its signal is weak or steady.
         """
-        loudest = slices.max(axis=1)
-        quietest = np.concatenate([self._quietest, np.where(loudest > 0, slices.min(axis=1), np.float32(1e30))])
+        columns = np.ascontiguousarray(slices.T)  # numpy is slow along short rows
+        loudest = columns.max(axis=0)
+        quietest = np.concatenate([self._quietest, np.where(loudest > 0, columns.min(axis=0), np.float32(1e30))])
         self._quietest = quietest[1 - MEMORY :]
         floor, reach = quietest, 1
         while reach < MEMORY:

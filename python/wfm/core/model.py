@@ -3,6 +3,7 @@
 import hashlib
 import os
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ from .card import CARD_KEY, Card
 from .decisions import Decider, count_feature
 from .files import replacing
 from .front_ends import FrontEnd
+from .threads import Shares
 from .types import Array, WfmError
 from .windows import as_windows, checked_rate
 
@@ -118,7 +120,7 @@ class Model:
         """A front end's output to each window's evidence and probabilities (see `Decider`)."""
         evidence, logits, _ = self._run(inputs, self._no_groups)
         probabilities = self.decider.trained(logits)
-        if not power.all():
+        if np.count_nonzero(power) < len(power):
             probabilities[power == 0] = 0
             probabilities[power == 0, -1 if self.decider.noise is None else self.decider.noise] = 1
         return evidence, probabilities
@@ -140,8 +142,7 @@ class Model:
         Each row is judged alone, and may be of any length from 32 samples. The probability of
         `unknown` is spread evenly over the labels, so no label stands out for a strange signal.
         """
-        probabilities = self._judge_rows(windows, sample_rate)
-        return probabilities[:, :-1] + probabilities[:, -1:] / np.float32(probabilities.shape[1] - 1)
+        return self._judge_rows(windows, sample_rate).dot(self.decider.spread)
 
     def identify(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> list[tuple[str, float]]:
         """The label and confidence of each row, decided as for events: `unknown` included."""
@@ -162,14 +163,17 @@ class Model:
             )
         if 0 < rows.shape[1] % self.window < SHORTEST:
             rows = rows[:, : rows.shape[1] // self.window * self.window]
-        front_end = self._front_end(checked_rate(sample_rate))
-        step = max(BATCH_SAMPLES // max(rows.shape[1], self.window), 1)
-        parts = [self._judge_batch(front_end, rows[start : start + step]) for start in range(0, len(rows), step)]
-        return (
-            parts[0]
-            if len(parts) == 1
-            else np.concatenate([np.zeros((0, len(self.decider.names)), np.float32), *parts])
-        )
+        rate = checked_rate(sample_rate)
+        if len(rows) == 1:
+            return self._judge_batch(rows, rate)
+        probabilities = np.empty((len(rows), len(self.decider.names)), np.float32)
+
+        def fill(batches: Iterator[slice]) -> None:
+            for batch in batches:
+                probabilities[batch] = self._judge_batch(rows[batch], rate)
+
+        Shares(len(rows), max(BATCH_SAMPLES // max(rows.shape[1], self.window), 1)).run(fill)
+        return probabilities
 
     def _front_end(self, rate: float | None) -> FrontEnd:
         """Each thread keeps its last one, which takes as long to make as to use."""
@@ -177,9 +181,9 @@ class Model:
             self._last.rate, self._last.front_end = rate, FrontEnd(self.card.front_end, rate)
         return self._last.front_end
 
-    def _judge_batch(self, front_end: FrontEnd, rows: Array) -> Array:
+    def _judge_batch(self, rows: Array, rate: float | None) -> Array:
         samples, valid = as_windows(rows, self.window)
-        inputs, power, _ = front_end.describe(samples, valid, len(samples) // len(rows))
+        inputs, power, _ = self._front_end(rate).describe(samples, valid, len(samples) // len(rows))
         if len(samples) == len(rows) and not self.card.taught:
             return self.encode(inputs, power)[1]
         return self.pool(inputs, power.reshape(len(rows), -1))[0]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from .types import Array
+
 CONTRADICTS = 0.02  # a window that gives the signal's family less than this speaks against it
 PATIENCE = 3  # and this many in a row begin another signal
 CARRIED = 16  # windows of a continuous signal that also count toward its next update
@@ -33,22 +35,20 @@ class Segmenter:
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
         self._stop_before_rival = 0
 
-    def feed(self, windows: Iterable[tuple[int, int, int, bool, Sequence[float]]]) -> list[Group]:
+    def feed(self, windows: Iterable[tuple[int, int, int, bool]], likelihoods: Array) -> list[Group]:
         """Take windows, and return the groups that they close.
 
-        A window is: its signal's start and stop; its best label; whether it is sure of that label's
-        family; and each label's probability with its kinds'.
+        A window is: its signal's start and stop; its best label; and whether it is sure of that
+        label's family. `likelihoods` is each label's probability with its kinds', as (labels, windows).
         """
-        closed = []
-        for start, stop, best, sure, likelihood in windows:
-            group, index = self.open, self._count
-            self._count += 1
+        closed, group, first = [], self.open, self._count
+        for index, (start, stop, best, sure) in enumerate(windows, first):
             against = False
             if group is not None:
                 if sure and group.label is not None and group.label != best:
-                    against = likelihood[self._parents[group.label]] < CONTRADICTS
-                hold = min(group.hold, self._holds[best]) if sure else group.hold
-                if start - group.stop > hold:
+                    against = likelihoods[self._parents[group.label], index - first] < CONTRADICTS
+                pause = start - group.stop
+                if pause > group.hold or (sure and pause > self._holds[best]):
                     closed.append(group)
                     group = None
                 elif start - group.start >= group.update or index - group.first >= LONGEST:
@@ -73,7 +73,7 @@ class Segmenter:
                     group.label, group.hold, group.update = best, self._holds[best], self._updates[best]
                 else:
                     group.hold = max(group.hold, self._holds[best])
-            self.open = group
+        self.open, self._count = group, first + likelihoods.shape[1]
         return closed
 
     def wait(self, position: float) -> list[Group]:

@@ -1,7 +1,8 @@
 """The threads that share heavy work. The kernels, ONNX Runtime and numpy release the GIL."""
 
 import os
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -25,3 +26,42 @@ def ahead(items: Iterator[T]) -> Iterator[T]:
     while (item := coming.result()) is not None:
         coming = workers().submit(next, items, None)
         yield item
+
+
+class Shares:
+    """`count` items, handed out in batches to threads that may run at any pace.
+
+    A thread's batches follow one another until they run out. It then takes over the far half of
+    the most that another thread has left, unless that is too little to repay a `head_start`: the
+    items before its new place, which a thread must go over first.
+    """
+
+    def __init__(self, count: int, batch: int, head_start: int = 0) -> None:
+        self._batch, self._head_start = batch, head_start
+        self._least = 2 * head_start + max(batch // 2, 2)
+        self._left, self._lock = [range(count)], threading.Lock()
+
+    def run(self, work: Callable[[Iterator[slice]], None]) -> None:
+        """Each thread calls `work` with its batches. The caller's begin with the first item."""
+        helpers = range(1, min(CORES, 2 * len(self._left[0]) // self._least))
+        self._left += [range(0) for _ in helpers]
+        jobs = [workers().submit(work, self._batches(thread)) for thread in helpers]
+        try:
+            work(self._batches(0))
+        finally:
+            for job in jobs:
+                if not job.cancel():
+                    job.result()
+
+    def _batches(self, thread: int) -> Iterator[slice]:
+        left = self._left
+        while True:
+            with self._lock:
+                if not left[thread]:
+                    most = max(left, key=len)
+                    if len(most) < self._least:
+                        return
+                    kept = (len(most) + self._head_start) // 2
+                    left[left.index(most)], left[thread] = most[:kept], most[kept:]
+                batch, left[thread] = left[thread][: self._batch], left[thread][self._batch :]
+            yield slice(batch.start, batch.stop)

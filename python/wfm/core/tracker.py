@@ -68,9 +68,9 @@ class Tracker:
         decider, probabilities = model.decider, scores.probabilities[active]
         if decider.noise is not None:
             probabilities[:, decider.noise] = 0
-        best, wide = probabilities.argmax(axis=1), probabilities @ decider.families
-        columns = (starts, stops, best, wide.max(axis=1) > SURE)
-        return self._segmenter.feed(zip(*(column.tolist() for column in columns), wide, strict=True))
+        best, wide = probabilities.argmax(axis=1), decider.families.T @ probabilities.T
+        columns = (starts, stops, best, wide.max(axis=0) > SURE)
+        return self._segmenter.feed(zip(*(column.tolist() for column in columns), strict=True), wide)
 
     def _name(self, groups: list[Group], segment: Segment) -> list[Event]:
         rows, offset = np.concatenate(self._rows), self._first_row

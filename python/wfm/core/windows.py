@@ -1,6 +1,5 @@
 """Cutting a stream into windows, and what travels with each."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ def checked_rate(rate: float | None) -> float | None:
     """A sample rate in Hz. None and 0 both mean that it is unknown."""
     if rate is None or rate == 0:
         return None
-    if not (isinstance(rate, int | float | np.number) and math.isfinite(rate) and 1 <= rate <= 1e12):
+    if not (isinstance(rate, (float, int, np.number)) and 1 <= rate <= 1e12):
         raise WfmError(f"the sample rate must be a positive number of Hz, or 0 if unknown, not {rate!r}")
     return float(rate)
 
