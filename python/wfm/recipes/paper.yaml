@@ -13,3 +13,4 @@ front_end: {kind: raw}
 network: {kind: paper}
 thresholds: {event_noise: 0.03}
 finetune: {epochs: 6, batch: 64, learning_rate: 0.004, device_weight: 0}
+precision: int8

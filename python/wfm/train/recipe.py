@@ -76,6 +76,8 @@ class Recipe:
     thresholds: Thresholds = Thresholds()
     parents: dict[str, str] = field(default_factory=dict)
     timing: dict[str, Timing] = field(default_factory=dict)
+    # Checkpoints are named for the repr, and training is the same at either precision.
+    precision: Literal["float32", "int8"] = field(default="float32", repr=False)
     format: int = FORMAT
 
     def __post_init__(self) -> None:

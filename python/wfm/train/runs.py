@@ -22,6 +22,7 @@ from .loop import Team, Trainer
 from .networks import Network, parameter_count
 from .objectives import objective
 from .preparation import WORK, PathLike, RecipeLike, data_digest, prepare
+from .quantising import quantised
 from .recipe import Recipe, load_recipe
 from .supervised import SupervisedLoss
 
@@ -127,6 +128,8 @@ def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device
     if team.rank:
         return None
     model = to_model(network, recipe, examples.classes)
+    if recipe.precision == "int8":
+        model = quantised(model, training)
     card, scores = model.card, dict[str, object](digests=[data_digest(examples)])
     if len(held):
         evaluation = judge(model, held)
