@@ -34,10 +34,9 @@ public:
         for (auto& tail : past_.tails)
             for (auto& block : tail) block = block * gain;
 
-        const LagRing ring(stream_, normalised);
         for (int first = 0; first < kPatches; first += kLanes) describe_patches(normalised, first, powers);
         note_power();
-        describe_lags(ring);
+        describe_lags(LagRing(stream_, normalised));
         describe_past();
         write(patches);
         past_.power = moments_.power(), past_.dc_re = moments_.mean_re, past_.dc_im = moments_.mean_im;
