@@ -1,4 +1,4 @@
-pybind11_add_module(_kernels MODULE NO_EXTRAS module.cc)
+pybind11_add_module(_kernels MODULE NO_EXTRAS module.cc bind_front_ends.cc bind_scanning.cc)
 
 # One source, compiled for each instruction set; module.cc picks among them at run time.
 function(add_kernels target)

@@ -7,8 +7,10 @@ import numpy as np
 import scipy.fft
 from scipy.ndimage import maximum_filter
 
+from ..core import _kernels
+from ..core.front_ends import simd_target
 from ..core.types import Array
-from .spectra import ROW_FRAMES, Spectra
+from .spectra import Spectra, alternating
 
 _NOISE = np.random.default_rng(0).standard_normal(2 * 65521, np.float32).view(np.complex64) * np.float32(0.5**0.5)
 
@@ -28,7 +30,7 @@ class Baseband:
 def _blank(frames: Array, cells: Array, floor: float) -> None:
     """Put noise in (rows, bins) cells. Frames of independent noise add up with less power, hence 4/3."""
     if cells.any():
-        chosen = np.repeat(cells, ROW_FRAMES, axis=0)
+        chosen = np.broadcast_to(cells[:, None], frames.shape)
         count = np.count_nonzero(chosen)
         frames[chosen] = np.resize(_NOISE[:count], count) * np.float32((floor * 4 / 3) ** 0.5)
 
@@ -37,10 +39,10 @@ def shadowed(spectra: Spectra, rows: range, own: range) -> Array:
     """The rows in which a far wider signal lies over `own`, with nothing there standing out of it."""
     if 3 * len(own) >= spectra.bins:
         return np.zeros(len(rows), bool)
-    covered = spectra.cut("cover", rows, own).max(axis=1) > 3 * len(own)
+    covered = spectra.cover.cut(rows, own).max(axis=1) > 3 * len(own)
     if not covered.any():
         return covered
-    power = spectra.cut("power", rows, range(own.start - 6, own.stop + 6))
+    power = spectra.power.cut(rows, range(own.start - 6, own.stop + 6))
     return covered & (
         power[:, 6:-6].max(axis=1) < 6 * np.maximum(power[:, :5].mean(axis=1), power[:, -5:].mean(axis=1))
     )
@@ -54,11 +56,12 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float) -> Baseband
     size = min(2 * scipy.fft.next_fast_len(max(int(1.4 * len(own)), 4), real=True), spectra.bins)
     middle = (own.start + own.stop) // 2 if size < spectra.bins else size // 2
     bins = range(middle - size // 2, middle + size // 2)
-    frames, busy = spectra.cut("spectra", rows, bins), spectra.cut("busy", rows, bins)
+    frames, busy = spectra.editable(rows, bins), spectra.busy.cut(rows, bins)
     inside = slice(max(own.start - bins.start, 0), own.stop - bins.start)
     hidden = shadowed(spectra, rows, own)
-    busy[hidden] = busy[:, max(inside.start - 2, 0) : inside.stop + 2] = False
-    foreign = np.convolve(busy.any(axis=0), np.ones(5), "same") > 0
+    others = busy[~hidden].any(axis=0)
+    others[max(inside.start - 2, 0) : inside.stop + 2] = False
+    foreign = np.convolve(others, np.ones(5), "same") > 0
     foreign[inside] = False
     _blank(frames, hidden[:, None] | foreign, floor)
     return _to_baseband(spectra, frames, rows, middle)
@@ -67,13 +70,13 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float) -> Baseband
 def background(spectra: Spectra, rows: range, floor: float) -> Baseband:
     """The whole band, with noise in place of all that was detected in it, and of the cells beside that."""
     bins = range(spectra.bins)
-    frames = spectra.cut("spectra", rows, bins)
-    _blank(frames, maximum_filter(spectra.cut("busy", rows, bins), (3, 9)), floor)
+    frames = spectra.editable(rows, bins)
+    _blank(frames, maximum_filter(spectra.busy.cut(rows, bins), (3, 9)), floor)
     return _to_baseband(spectra, frames, rows, spectra.bins // 2)
 
 
 def _to_baseband(spectra: Spectra, frames: Array, rows: range, middle: int) -> Baseband:
-    start, ratio = rows.start * spectra.row, frames.shape[1] / spectra.bins
+    start, ratio = rows.start * spectra.row, frames.shape[-1] / spectra.bins
     samples = spectra.to_samples(frames, middle)[: int((spectra.samples - start) * ratio)]
     return Baseband(samples, start, ratio, middle / spectra.bins - 0.5)
 
@@ -93,20 +96,18 @@ def occupied_band(samples: Array, noise: float = 0, low: float = -0.5, high: flo
 
 @lru_cache(32)
 def _taper(size: int) -> Array:
-    """For interleaved I and Q. Its squares add up to one at half overlap, and its signs centre 0 Hz."""
-    n = np.arange(size)
-    return np.repeat(np.sin(np.pi * n / size) * (1 - 2 * (n % 2)), 2).astype(np.float32)
+    """Its squares add up to one at half overlap."""
+    return alternating(np.sin(np.pi * np.arange(size) / size))
 
 
 def _edges(samples: Array, size: int, noise: float, low: float, high: float) -> tuple[float, float, float]:
-    padded = np.zeros((len(samples) // (size // 2) + 3, size // 2), np.complex64)
-    padded.reshape(-1)[size // 2 :][: len(samples)] = samples
-    step = len(padded) // 128 + 1
-    frames = np.concatenate([padded[:-1:step], padded[1::step]], axis=1)
-    frames.view(np.float32)[...] *= _taper(size)
-    parts = scipy.fft.fft(frames, overwrite_x=True).view(np.float32)
-    squares = np.einsum("fb,fb->b", parts, parts).astype(float)
-    density = (squares[::2] + squares[1::2]) * (step / len(samples))
+    hop = size // 2
+    hops = len(samples) // hop + 2
+    step = (hops + 1) // 128 + 1  # a long signal is only sampled
+    frames = np.empty((-(-hops // step), size), np.complex64)
+    _kernels.taper(samples, _taper(size), -hop, step * hop, frames, simd_target())
+    means = _kernels.mean_powers(scipy.fft.fft(frames, overwrite_x=True), len(frames), simd_target())[0]
+    density = means.astype(float) * (len(frames) * step / len(samples))
     edges = (np.arange(size + 1) - 0.5) / size - 0.5
     # Bins within the noise's own scatter would only widen the band.
     heard = (density > noise * (1.15 + 3 / len(frames) ** 0.5)) & (edges[1:] > low) & (edges[:-1] < high)

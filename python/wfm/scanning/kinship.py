@@ -15,8 +15,7 @@ VALLEY = 0.25  # bins busy this much less often than on both sides lie between t
 
 def _powers(spectra: Spectra, tracks: Iterable[Track], rows: range) -> Array:
     """Each track's power in each frame."""
-    parts = (spectra.cut("spectra", rows, range(track.low, track.high)).view(np.float32) for track in tracks)
-    return np.array([np.einsum("fb,fb->f", part, part) for part in parts], float)
+    return np.array([spectra.frame_powers(rows, range(track.low, track.high)) for track in tracks], float)
 
 
 def _correlation(powers: Array) -> float:
@@ -41,7 +40,7 @@ def neighbours_in(spectra: Spectra, track: Track, widest: float) -> Iterator[Tra
     if len(rows) < 4 or track.width < 8:
         yield track
         return
-    busy = spectra.cut("busy", rows, range(track.low, track.high))
+    busy = spectra.busy.cut(rows, range(track.low, track.high))
     often = busy.sum(axis=0)
     sides = np.minimum(np.maximum.accumulate(often), np.maximum.accumulate(often[::-1])[::-1])
     depth = np.convolve((often + 0.25) / (sides + 0.25), np.ones(2) / 2, "valid")

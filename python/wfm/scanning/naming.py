@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..core._kernels import IMAGE
 from ..core.engine import Engine
 from ..core.events import Event
 from ..core.types import Array
 from ..core.windows import Segment
 from .baseband import Baseband, extract, occupied_band, shadowed
-from .detector import IMAGE
 from .spectra import Spectra
 from .tracks import Track
 
@@ -34,7 +34,7 @@ class Namer:
         """`context` is how many earlier rows the model may hear of a track that continues."""
         spectra, bins = self.spectra, range(track.low, track.high)
         margin = context if track.continues else 1 + (track.stop - track.start) // 16
-        rows = range(max(track.start - margin, spectra.tiles[0].first_row), min(track.stop + 1, spectra.rows))
+        rows = range(max(track.start - margin, spectra.oldest), min(track.stop + 1, spectra.rows))
         if self._is_interrupted_spur(rows, bins):
             return
         baseband = extract(spectra, rows, bins, self.floor)
@@ -59,7 +59,7 @@ class Namer:
         gaps = np.flatnonzero(np.concatenate([[True], hidden, [True]]))
         longest = int(np.argmax(np.diff(gaps)))
         clear = slice(gaps[longest], gaps[longest + 1] - 1)
-        power = self.spectra.cut("power", rows, bins).sum(axis=1)
+        power = self.spectra.power.cut(rows, bins).sum(axis=1)
         steady = np.percentile(power[~hidden], 98) < 2.5 * np.median(power[clear])
         return bool(steady) and not self._hear(extract(self.spectra, rows[clear], bins, self.floor))
 
@@ -69,7 +69,7 @@ class Namer:
     def _is_image(self, start: int, stop: int, band: tuple[float, float]) -> bool:
         """The detector passes over an I/Q image, but the engine can hear one in a box that splatter opened."""
         rows = range(start // self.spectra.row, (stop - 1) // self.spectra.row + 1)
-        own, mirror = (self.spectra.cut("power", rows, self._bins(*edges)) for edges in (band, (-band[1], -band[0])))
+        own, mirror = (self.spectra.power.cut(rows, self._bins(*edges)) for edges in (band, (-band[1], -band[0])))
         return bool(own.sum() < IMAGE * mirror.sum())
 
     def _trimmed(self, start: int, stop: int, band: tuple[float, float]) -> tuple[int, int]:
@@ -81,10 +81,8 @@ class Namer:
 
         def quiet(first: int, last: int, step: int) -> int:
             rows = range(first // spectra.row, (last - 1) // spectra.row + 1)
-            frames = spectra.cut("spectra", rows, bins)[(first - rows.start * spectra.row + hop // 2) // hop :][
-                : (last - first) // hop
-            ]
-            excess: Array = np.mean(frames.real**2 + frames.imag**2, axis=1)[::step] / self.floor - 2.2
+            powers = spectra.frame_powers(rows, bins)[(first - rows.start * spectra.row + hop // 2) // hop :]
+            excess = powers[: (last - first) // hop][::step] / (len(bins) * self.floor) - 2.2
             return int(np.argmin(np.concatenate([[0], np.cumsum(np.minimum(excess, 10))]))) * hop
 
         head, tail = quiet(start, start + reach, 1), quiet(stop - reach, stop, -1)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import numpy.typing as npt
 
+from ..core._kernels import runs
 from ..core.card import Timing
 from ..core.engine import Engine, checked_samples
 from ..core.events import Event
@@ -14,14 +15,14 @@ from ..core.threads import ahead
 from ..core.types import NOISE, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
 from .baseband import Baseband, background
-from .detector import Detector, Run, cover, runs
+from .detector import Detector, Run, cover
 from .joiner import Joiner
 from .kinship import neighbours_in, two_tones
 from .naming import Namer
-from .spectra import Spectra, Tile, Transform
+from .spectra import Spectra
 from .tracks import Track, Tracks
+from .transform import Tile, Transform
 
-LONGEST_SAMPLES, LONGEST_SECONDS = 1 << 21, 0.25  # a longer signal is classified in pieces
 PROBE_TILES, PROBE_SAMPLES = 32, 16 * 4096
 DOUBTS = 3  # tiles in a row that must deny a signal which filled the band
 WIDEST_SHIFT = 600e3  # Hz between the two tones of an FSK
@@ -48,13 +49,12 @@ class Scanner:
 
     def _begin(self, segment: Segment) -> None:
         self._segment, rate = segment, segment.rate or ASSUMED_RATE
-        self._transform, self._detector = Transform(rate), Detector()
-        self._spectra = Spectra(self._transform)
+        self._spectra = Spectra(rate)
+        self._transform, self._detector = Transform(self._spectra), Detector()
         self._tracks = Tracks(rate / self._spectra.bins, self._spectra.row / rate)
         self._joiner = Joiner(self.model.card, rate, self._update_interval)
-        self._longest = max(int(min(LONGEST_SAMPLES, LONGEST_SECONDS * rate)) // self._spectra.row, 16)
         self._shift = WIDEST_SHIFT / rate * self._spectra.bins
-        self._trusted_floor, self._trusted_for, self._filled_for = 0.0, 0, 0
+        self._floor, self._trusted_floor, self._trusted_for, self._filled_for = 0.0, 0.0, 0, 0
         self._cover_ahead: Array = np.zeros(self._spectra.bins, np.int16)
         self._waiting: list[Run] = []
 
@@ -62,11 +62,10 @@ class Scanner:
         events = []
         array = checked_samples(samples)
         tiles = map(self._detect, self._transform.push(array))
-        for tile in ahead(tiles) if len(array) > self._transform.tile_rows * self._spectra.row else tiles:
-            self._follow(tile)
+        for tile, floor in ahead(tiles) if len(array) > self._spectra.tile_rows * self._spectra.row else tiles:
+            self._follow(tile, floor)
             self._close(ended=False)
             events += self._joiner.release(self._could_grow)
-            self._spectra.forget(self._spectra.rows - self._longest * 3 // 2 - 2 * self._transform.tile_rows)
         return events
 
     def flush(self) -> list[Event]:
@@ -74,8 +73,8 @@ class Scanner:
         return self.restart(replace(self._segment, first_sample=end, time=self._segment.time_at(end)))
 
     def restart(self, segment: Segment) -> list[Event]:
-        for tile in map(self._detect, self._transform.finish()):
-            self._follow(tile)
+        for tile, floor in map(self._detect, self._transform.finish()):
+            self._follow(tile, floor)
         for run in self._waiting:
             self._tracks.add(*run)
         self._close(ended=True)
@@ -83,42 +82,39 @@ class Scanner:
         self._begin(segment)
         return events
 
-    def _detect(self, tile: Tile) -> Tile:
-        tile.busy, tile.floor = self._detector.detect(tile.power), self._detector.floor
-        return tile
+    def _detect(self, tile: Tile) -> tuple[Tile, float]:
+        self._spectra.busy.cut(tile.rows)[:] = self._detector.detect(self._spectra.power.cut(tile.rows))
+        return tile, self._detector.floor
 
-    def _follow(self, tile: Tile) -> None:
-        self._spectra.add(tile)
-        if self._floor_is_a_signal(tile):
-            tile.busy[:] = True
-        found, before = runs(tile.busy), self._spectra.tiles[-2].cover[-1] if len(self._spectra.tiles) > 1 else None
-        widths = cover(found, tile.busy.shape, self._tracks.narrow)
+    def _follow(self, tile: Tile, floor: float) -> None:
+        spectra, first, self._floor = self._spectra, tile.rows.start, floor
+        spectra.rows, spectra.samples, busy = tile.rows.stop, tile.samples, spectra.busy.cut(tile.rows)
+        if self._floor_is_a_signal(first):
+            busy[:] = True
+        found = runs(busy)
+        widths = cover(found, busy.shape, self._tracks.narrow)  # from the row before the tile
         np.maximum(widths[1], self._cover_ahead, out=widths[1])
-        tile.cover, self._cover_ahead = widths[1:-1], widths[-1]
-        if before is not None:
-            np.maximum(before, widths[0], out=before)
+        spectra.cover.cut(tile.rows)[:], self._cover_ahead = widths[1:-1], widths[-1]
+        if first:
+            before = spectra.cover.cut(range(first - 1, first))
+            before[0] = widths[0] = np.maximum(before[0], widths[0])
         # The last row waits for the next tile, which may show it to be a wide signal's edge.
         due = [
-            run
-            for run in self._waiting
-            if before is not None and before[(run[1] + run[2]) // 2] <= 3 * (run[2] - run[1])
-        ]
-        due += [
-            (tile.first_row + row, low, high)
-            for row, low, high in found
-            if tile.cover[row, (low + high) // 2] <= 3 * (high - low)
+            (row, low, high)
+            for row, low, high in [*self._waiting, *((first + row, low, high) for row, low, high in found)]
+            if widths.item(row - first + 1, (low + high) // 2) <= 3 * (high - low)
         ]
         self._waiting = [run for run in due if run[0] == self._spectra.rows - 1]
         for run in due[: len(due) - len(self._waiting)]:
             self._tracks.add(*run)
 
-    def _floor_is_a_signal(self, tile: Tile) -> bool:
+    def _floor_is_a_signal(self, first_row: int) -> bool:
         """A signal that fills the band passes for the floor, so now and then the model hears the floor alone."""
-        floor, spectra = tile.floor, self._spectra
+        floor, spectra = self._floor, self._spectra
         self._trusted_for -= 1
         if self._trusted_for > 0 and 0.7 < floor / self._trusted_floor < 1.4:
             return False
-        rows = range(tile.first_row, min(tile.first_row + PROBE_SAMPLES // spectra.row, spectra.rows))
+        rows = range(first_row, min(first_row + PROBE_SAMPLES // spectra.row, spectra.rows))
         samples = background(spectra, rows, floor).samples
         label = self.model.identify(samples[None], self._segment.rate)[0][0] if len(samples) >= SHORTEST else NOISE
         heard = self.model.card.timing.get(label, Timing()).fills_band
@@ -131,7 +127,7 @@ class Scanner:
         tracks, now = self._tracks, self._spectra.rows - 1
         for track in sorted(tracks.open, key=lambda track: -track.width):
             over = ended or now - track.stop > tracks.pause(track)
-            if track not in tracks.open or not (over or now - track.start >= self._longest):
+            if track not in tracks.open or not (over or now - track.start >= self._spectra.longest):
                 continue
             tracks.remove(track)
             narrow = [other for other in tracks.open if other.width < self._shift] if track.width < self._shift else []
@@ -145,10 +141,8 @@ class Scanner:
                     tracks.begin(Track(part.stop, part.stop, part.low, part.high, continues=True))
 
     def _classify(self, track: Track) -> None:
-        namer = Namer(
-            self._engine, self._spectra, self._segment, None if self._filled_for else self._spectra.tiles[-1].floor
-        )
-        for event, burst in namer.events(track, self._longest // 2):
+        namer = Namer(self._engine, self._spectra, self._segment, None if self._filled_for else self._floor)
+        for event, burst in namer.events(track, self._spectra.longest // 2):
             self._joiner.add(event)
             if self._on_burst and event.band:
                 self._on_burst(event, burst.tuned(sum(event.band) / 2))
