@@ -40,7 +40,7 @@ class Decider:
         # Probabilities times this share that of `unknown` evenly among the labels.
         self.spread = np.eye(len(self.names), len(card.labels), dtype=np.float32)
         self.spread[-1] = 1 / len(card.labels)
-        self.parent = [self.names.index(card.parents.get(name, name)) for name in self.names]
+        self.parent = np.array([self.names.index(card.parents.get(name, name)) for name in self.names])
 
     def trained(self, logits: Array) -> Array:
         """Taught classes get 0 here, so that teaching never changes how a stream is cut into events."""
@@ -81,7 +81,7 @@ class Decider:
         rows, known = np.arange(len(probabilities)), self.thresholds.known
         best = probabilities.argmax(axis=1)
         wide = probabilities @ self.families
-        parent = np.take(self.parent, best)
+        parent = self.parent[best]
         choice = np.where(wide[rows, parent] >= known, parent, len(self.names) - 1)
         choice = np.where(probabilities[rows, best] >= known, best, choice)
         if self.noise is not None:

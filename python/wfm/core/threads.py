@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -20,12 +21,15 @@ def workers() -> ThreadPoolExecutor:
 os.register_at_fork(after_in_child=workers.cache_clear)
 
 
-def ahead(items: Iterator[T]) -> Iterator[T]:
-    """Makes each item on another thread while the one before it is in use."""
-    coming = workers().submit(next, items, None)
-    while (item := coming.result()) is not None:
-        coming = workers().submit(next, items, None)
-        yield item
+def ahead(items: Iterator[T], lead: int = 1) -> Iterator[T]:
+    """Makes the items on another thread, up to `lead` beyond the one that is in use."""
+    item = next(items, None)
+    with ThreadPoolExecutor(1, "wfm") as maker:
+        coming = deque(maker.submit(next, items, None) for _ in range(lead - 1))
+        while item is not None:
+            coming.append(maker.submit(next, items, None))
+            yield item
+            item = coming.popleft().result()
 
 
 class Shares:

@@ -23,16 +23,16 @@ class Tracker:
     def __init__(self, model: Model, update_interval: float | None = None) -> None:
         if update_interval is not None and not update_interval >= 0:
             raise WfmError(f"the update interval must be seconds, or 0 for the model's own, not {update_interval!r}")
-        self.model, self.update_interval = model, update_interval
+        self.model = model
+        timings = [model.card.timing.get(name, Timing()) for name in model.decider.names]
+        self._seconds = np.array([(timing.hold, update_interval or timing.update) for timing in timings]).T
         self._segment: Segment | None = None
 
     def _begin(self, segment: Segment) -> None:
-        model, rate = self.model, segment.rate or ASSUMED_RATE
-        timings = [model.card.timing.get(name, Timing()) for name in model.decider.names]
-        holds = [max(timing.hold * rate, model.window / 4) for timing in timings]
-        updates = [(self.update_interval or timing.update) * rate for timing in timings]
+        holds, updates = self._seconds * (segment.rate or ASSUMED_RATE)
+        holds = np.maximum(holds, self.model.window / 4)
         self._segment, self._edges = segment, EdgeFinder()
-        self._segmenter = Segmenter(holds, updates, model.decider.parent)
+        self._segmenter = Segmenter(holds.tolist(), updates.tolist(), self.model.decider.parent.tolist())
         self._rows: list[Array] = []  # the evidence, then the energy, of active windows from `_first_row` on
         self._first_row = 0
 

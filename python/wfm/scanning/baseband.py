@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter
 from ..core import _kernels
 from ..core.front_ends import simd_target
 from ..core.types import Array
-from .spectra import Spectra, alternating
+from .spectra import ROW_FRAMES, Spectra, alternating
 
 _NOISE = np.random.default_rng(0).standard_normal(2 * 65521, np.float32).view(np.complex64) * np.float32(0.5**0.5)
 
@@ -29,10 +29,8 @@ class Baseband:
 
 def _blank(frames: Array, cells: Array, floor: float) -> None:
     """Put noise in (rows, bins) cells. Frames of independent noise add up with less power, hence 4/3."""
-    if cells.any():
-        chosen = np.broadcast_to(cells[:, None], frames.shape)
-        count = np.count_nonzero(chosen)
-        frames[chosen] = np.resize(_NOISE[:count], count) * np.float32((floor * 4 / 3) ** 0.5)
+    chosen, count = np.repeat(cells[:, None], ROW_FRAMES, axis=1), np.count_nonzero(cells) * ROW_FRAMES
+    frames[chosen] = np.resize(_NOISE[:count], count) * np.float32((floor * 4 / 3) ** 0.5)
 
 
 def shadowed(spectra: Spectra, rows: range, own: range) -> Array:
@@ -61,9 +59,10 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float) -> Baseband
     hidden = shadowed(spectra, rows, own)
     others = busy[~hidden].any(axis=0)
     others[max(inside.start - 2, 0) : inside.stop + 2] = False
-    foreign = np.convolve(others, np.ones(5), "same") > 0
-    foreign[inside] = False
-    _blank(frames, hidden[:, None] | foreign, floor)
+    if np.count_nonzero(others) or np.count_nonzero(hidden):
+        foreign = np.convolve(others, np.ones(5), "same") > 0
+        foreign[inside] = False
+        _blank(frames, hidden[:, None] | foreign, floor)
     return _to_baseband(spectra, frames, rows, middle)
 
 

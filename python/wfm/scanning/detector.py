@@ -20,7 +20,7 @@ class Detector:
 
     def _follow(self, power: Array) -> None:
         """The quiet tenth of the band's middle, since a receiver's filter lowers the edges."""
-        blocks = power.reshape(len(power), -1, 16).mean(axis=2)
+        blocks = np.einsum("rgb->rg", power.reshape(len(power), -1, 16)) / 16
         edge = blocks.shape[1] // 8
         heard = blocks[:, edge:-edge][blocks[:, edge:-edge] > 1e-30]
         if len(heard):

@@ -19,7 +19,7 @@ from .detector import Detector, Run, cover
 from .joiner import Joiner
 from .kinship import neighbours_in, two_tones
 from .naming import Namer
-from .spectra import Spectra
+from .spectra import LEAD, Spectra
 from .tracks import Track, Tracks
 from .transform import Tile, Transform
 
@@ -62,7 +62,7 @@ class Scanner:
         events = []
         array = checked_samples(samples)
         tiles = map(self._detect, self._transform.push(array))
-        for tile, floor in ahead(tiles) if len(array) > self._spectra.tile_rows * self._spectra.row else tiles:
+        for tile, floor in ahead(tiles, LEAD) if len(array) > self._spectra.tile_rows * self._spectra.row else tiles:
             self._follow(tile, floor)
             self._close(ended=False)
             events += self._joiner.release(self._could_grow)

@@ -13,6 +13,7 @@ from ..core.types import Array
 
 ROW_FRAMES = 16
 TILE_SECONDS = 0.016
+LEAD = 4  # tiles by which the transform may run ahead, since bursts come unevenly
 LONGEST_SAMPLES, LONGEST_SECONDS = 1 << 21, 0.25  # a longer signal is classified in pieces
 
 
@@ -35,7 +36,7 @@ class Ring:
 
 
 class Spectra:
-    """The rows from `oldest` up to `rows` can be read. Two tiles more may be being written."""
+    """The rows from `oldest` up to `rows` can be read. LEAD tiles more may be being written."""
 
     def __init__(self, rate: float) -> None:
         self.bins = 256 if rate < 1.5e6 else 512 if rate < 32e6 else 1024
@@ -45,7 +46,7 @@ class Spectra:
         self.longest = max(int(min(LONGEST_SAMPLES, LONGEST_SECONDS * rate)) // self.row, 16)  # rows
         self.rows = self.samples = 0  # so far
         self._kept = (-(-self.longest * 3 // 2 // self.tile_rows) + 3) * self.tile_rows
-        size = self._kept + 2 * self.tile_rows
+        size = self._kept + LEAD * self.tile_rows
         self.frames = Ring((size, ROW_FRAMES, self.bins), np.complex64)  # lowest frequency first
         self.power = Ring((size, self.bins), np.float32)  # white noise of unit power gives 1
         self.busy = Ring((size, self.bins), bool)  # which cells hold a signal
