@@ -66,13 +66,16 @@ def test_raw_front_ends_match_numpy(target, valid):
         np.testing.assert_allclose(found, np.pad(values, ((0, 0), (0, 0), (0, 4096 - valid))), atol=1e-4)
 
 
-@given(st.floats(-10, 10), st.floats(0, 7))
-def test_gain_and_phase_change_nothing(exponent, phase):
-    plain, turned = (
-        FrontEnd(FrontEndSpec(), 1e6).describe(x).inputs for x in (WINDOWS, WINDOWS * 10**exponent * np.exp(1j * phase))
+@given(st.floats(-10, 10), st.floats(0, 7), st.sampled_from([1, 1j, -1, -1j]))
+def test_gain_and_phase_change_nothing(exponent, phase, quarter_turn):
+    """Samples turned by less than a quarter round otherwise, which moves the angle of a correlation near 0."""
+    plain, scaled, turned = (
+        FrontEnd(FrontEndSpec(), 1e6).describe(WINDOWS * factor)[:2]
+        for factor in (1, 10**exponent * quarter_turn, 10**exponent * np.exp(1j * phase))
     )
-    for name in plain:
-        np.testing.assert_allclose(turned[name], plain[name], atol=0.05)  # turned samples round otherwise
+    for name, values in plain[0].items():
+        np.testing.assert_allclose(scaled[0][name], values, atol=0.02)
+    np.testing.assert_allclose(model().encode(*turned)[1], model().encode(*plain)[1], atol=5e-3)
 
 
 @every_target

@@ -9,7 +9,6 @@ import numpy as np
 from ..core._kernels import IMAGE
 from ..core.engine import Engine
 from ..core.events import Event
-from ..core.types import Array
 from ..core.windows import Segment
 from .baseband import Baseband, extract, occupied_band, shadowed
 from .spectra import Spectra

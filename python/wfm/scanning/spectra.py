@@ -31,7 +31,9 @@ class Ring:
             parts.append(cells[: start + len(rows) - len(cells)])
         if bins is not None:
             inside = bins.start >= 0 and bins.stop <= cells.shape[-1]
-            parts = [part[..., bins.start : bins.stop] if inside else part.take(bins, -1, mode="wrap") for part in parts]
+            parts = [
+                part[..., bins.start : bins.stop] if inside else part.take(bins, -1, mode="wrap") for part in parts
+            ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
