@@ -17,7 +17,7 @@ public:
     Vec energy{}, fourth{}, sum_re{}, sum_im{};  // of each patch
 
     // kLanes patches from patch `first` on. `before` is the patch before them, interleaved.
-    __attribute__((noinline)) Columns(const Normaliser normalised, int first, const float* before) 
+    __attribute__((noinline)) Columns(const Normaliser normalised, int first, const float* before)
         : before_(before), ahead_(normalised.iq + 2 * (wfm::kWindow + first * kPatch)) {
         Vec energies{}, fourths{}, re{}, im{};
         for (int value = 0; value < 2 * kPatch; value += kLanes) {

@@ -1,8 +1,6 @@
 // The Python module around the kernels. It links to nothing of GNU Radio, and releases the GIL.
 #include "module.h"
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -32,20 +30,6 @@ std::vector<std::string> target_names() {
     return names;
 }
 
-// Of each row. numpy takes ten times as long over a single one.
-Floats softmax(const Given<float>& logits, float temperature) {
-    if (logits.ndim() != 2 || logits.shape(1) < 1) throw py::value_error("logits must be (N, 1 or more)");
-    const py::ssize_t rows = logits.shape(0), columns = logits.shape(1);
-    Floats result({rows, columns});
-    for (py::ssize_t row = 0; row < rows; ++row) {
-        const float *from = logits.data(row), most = *std::max_element(from, from + columns);
-        float *to = result.mutable_data(row), sum = 0;
-        for (py::ssize_t c = 0; c < columns; ++c) sum += to[c] = std::exp((from[c] - most) / temperature);
-        for (py::ssize_t c = 0; c < columns; ++c) to[c] /= sum;
-    }
-    return result;
-}
-
 }  // namespace
 
 const Kernels& wfm::kernels_for(const std::string& name) {
@@ -57,7 +41,7 @@ const Kernels& wfm::kernels_for(const std::string& name) {
 
 PYBIND11_MODULE(_kernels, m) {
     m.def("targets", &target_names);
-    m.def("softmax", &softmax, py::arg("logits"), py::arg("temperature") = 1.0f);
+    bind_arrays(m);
     bind_front_ends(m);
     bind_scanning(m);
 }

@@ -23,6 +23,7 @@ using Floats = py::array_t<float>;
 
 const Kernels& kernels_for(const std::string& target);
 
+void bind_arrays(py::module_& module);
 void bind_front_ends(py::module_& module);
 void bind_scanning(py::module_& module);
 

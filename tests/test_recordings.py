@@ -41,6 +41,11 @@ def test_every_sigmf_sample_type(kind, order, check):
     check(write_sigmf("x", encoded(component), f"c{kind}" + f"_{order}" * (kind[1:] != "8")))
 
 
+def test_small_numbers_in_numpy_s_default_integer_are_heard():
+    np.save("x.npy", STEPS.astype(np.int64).reshape(-1, 2))
+    assert boxes(wfm.classify(wfm.open_recording("x.npy").samples(), RATE)) == boxes(wfm.classify(SAMPLES, RATE))
+
+
 @pytest.mark.parametrize(
     "names", ["a.b.sigmf-meta", "a.b.sigmf-data", "a.b", "a.b.sigmf-data a.b.sigmf-meta", "t.sigmf", "t", "t.sigmf.gz"]
 )

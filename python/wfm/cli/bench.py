@@ -9,8 +9,8 @@ import numpy as np
 
 from .. import timing
 from ..core.engine import Engine
-from ..core.front_ends import simd_target
 from ..core.model import load
+from ..core.simd import simd_target
 from ..core.types import WfmError
 from ..core.units import with_prefix
 from ..scanning.scanner import Scanner

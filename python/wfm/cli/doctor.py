@@ -12,7 +12,7 @@ Finding = tuple[str, str | None]  # what was seen, and the fix if it is a fault
 _TRY_MODEL = """
 import numpy, onnxruntime, scipy.fft, sigmf
 from gnuradio import wfm
-from gnuradio.wfm.core.front_ends import simd_target
+from gnuradio.wfm.core.simd import simd_target
 wfm.load().predict(numpy.ones((1, 4096), "c8"))
 print(simd_target(), "kernels and ONNX Runtime", onnxruntime.__version__)
 """

@@ -1,14 +1,13 @@
 """Front ends: windows of samples to a network's inputs. They learn nothing."""
 
 import math
-import os
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from . import _kernels, impulse
+from .simd import simd_target
 from .types import Array, WfmError
 
 SLICES = _kernels.PATCHES
@@ -51,16 +50,6 @@ class Described(NamedTuple):
     inputs: dict[str, Array]
     power: Array  # of each window before normalisation; 0 if it is silent or broken
     slices: Array  # the power of each sixteenth of each window
-
-
-@cache
-def simd_target() -> str:
-    """The widest instruction set that this processor has, or the one that WFM_SIMD names."""
-    available = _kernels.targets()
-    target = os.environ.get("WFM_SIMD", available[0])
-    if target not in available:
-        raise WfmError(f"WFM_SIMD is {target!r}, but this processor runs {', '.join(available)}")
-    return target
 
 
 class FrontEnd:

@@ -1,6 +1,7 @@
 """A model file, loaded: its card, its network on ONNX Runtime, and `predict`."""
 
 import hashlib
+import math
 import os
 import threading
 from collections.abc import Iterator
@@ -22,7 +23,8 @@ from .windows import as_windows, checked_rate
 BUNDLED = Path(__file__).parents[1] / "models"
 LARGEST_FILE = 64 << 20
 SHORTEST = 32  # samples; less is no evidence
-BATCH_SAMPLES = 1 << 18  # small enough for the cache, and large enough that threads seldom meet at the GIL
+# A batch is small enough for the cache, and large enough that threads seldom meet at the GIL.
+BATCH_SAMPLES, BATCH_WINDOWS = 1 << 18, 128
 
 ModelLike: TypeAlias = "Model | str | os.PathLike[str]"
 
@@ -90,6 +92,7 @@ class Model:
         self.card = Card.from_json(metadata[CARD_KEY])
         self._last = threading.local()
         self.window = self.card.front_end.window
+        self.batch = min(BATCH_SAMPLES // self.window, BATCH_WINDOWS)
         self._no_windows = {
             name: np.zeros((0, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()
         }
@@ -172,7 +175,7 @@ class Model:
             for batch in batches:
                 probabilities[batch] = self._judge_batch(rows[batch], rate)
 
-        Shares(len(rows), max(BATCH_SAMPLES // max(rows.shape[1], self.window), 1)).run(fill)
+        Shares(len(rows), max(self.batch // math.ceil(rows.shape[1] / self.window), 1)).run(fill)
         return probabilities
 
     def _front_end(self, rate: float | None) -> FrontEnd:

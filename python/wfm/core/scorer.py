@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from .front_ends import SLICES, FrontEnd
-from .model import BATCH_SAMPLES, SHORTEST, Model
+from .model import SHORTEST, Model
 from .threads import Shares
 from .types import Array
 from .windows import Place, Windows
@@ -38,7 +38,7 @@ class Scorer:
         scores = Scores(windows.place, *(np.empty((count, *shape), np.float32) for shape in shapes))
         if count:
             first = self._front_end or FrontEnd(model.card.front_end, windows.place.segment.rate)
-            shares = Shares(count, max(BATCH_SAMPLES // model.window, 1), first.reach)
+            shares = Shares(count, model.batch, first.reach)
             shares.run(partial(self._fill, scores, windows, first))
         if windows.place.ends_segment:
             self._front_end = None

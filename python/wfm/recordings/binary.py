@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ..core._kernels import full_scale
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
 from .recording import PIECE, Capture
@@ -32,13 +33,13 @@ def checked_channel(channel: int | None, channels: int) -> int:
 
 
 def to_complex(values: Array) -> Array:
-    """Interleaved values of any type to complex64. Integers are scaled to a full scale of 1."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        floats = np.ascontiguousarray(values, np.float32)
-    if values.dtype.kind == "u":
-        floats -= 2.0 ** (8 * values.itemsize - 1)
-    if values.dtype.kind in "iu":
-        floats *= 2.0 ** (1 - 8 * values.itemsize)
+    """Interleaved values of any type to complex64. Integers are scaled to a full scale of 1, except
+    those of 64 bits, which are numpy's default and no converter's."""
+    if values.dtype.kind in "iu" and values.itemsize <= 4:
+        floats = full_scale(np.require(values, values.dtype.newbyteorder("="), "CA"))
+    else:
+        with np.errstate(over="ignore", invalid="ignore"):
+            floats = np.ascontiguousarray(values, np.float32)
     return floats.reshape(-1).view(np.complex64)
 
 

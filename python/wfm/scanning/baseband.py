@@ -8,7 +8,7 @@ import scipy.fft
 from scipy.ndimage import maximum_filter
 
 from ..core import _kernels
-from ..core.front_ends import simd_target
+from ..core.simd import simd_target
 from ..core.types import Array
 from .spectra import ROW_FRAMES, Spectra, alternating
 

@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from ..core import _kernels
-from ..core.front_ends import simd_target
+from ..core.simd import simd_target
 from ..core.types import Array
 
 Run = tuple[int, int, int]  # a stretch of busy bins: row, low, high

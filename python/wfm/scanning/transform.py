@@ -7,7 +7,7 @@ import numpy as np
 import scipy.fft
 
 from ..core import _kernels
-from ..core.front_ends import simd_target
+from ..core.simd import simd_target
 from ..core.types import Array
 from .spectra import ROW_FRAMES, Spectra
 
