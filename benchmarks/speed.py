@@ -3,10 +3,13 @@
 Usage: speed.py [flowgraphs] [library] [command] [training]
 """
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import baseline
@@ -15,13 +18,38 @@ from gnuradio import wfm
 from gnuradio.wfm import timing
 from gnuradio.wfm.core import _kernels
 from gnuradio.wfm.core.front_ends import FrontEnd
+from gnuradio.wfm.recordings.writing import save_recording
 from gnuradio.wfm.synth.band import Band
 from gnuradio.wfm.synth.showcase import tenth_occupied
 
 RATE, STREAM = timing.RATE, timing.occupied_stream()
-# Multiply-adds of the invariant kernel for one sample: 29 lag products of 4; about 15 at each time
-# scale, whose blocks halve, so twice over; and 8 to normalise.
-MULTIPLY_ADDS = 29 * 4 + 2 * 15 + 8
+ROUNDS, REPEATS = 7, 1200  # the latter, of STREAM in a large file
+# Multiply-adds of the invariant kernel for one sample. In floats: 9 lag products of 4; about 15 at each
+# time scale, whose blocks halve, so twice over; and 8 to normalise. In 16-bit integers, of which an
+# instruction does twice as many: 20 lag products of 4, and the energy.
+FLOAT_PRODUCTS, SHORT_PRODUCTS = 9 * 4 + 2 * 15 + 8, 20 * 4 + 2
+
+
+def rounds_of(measurements: Iterable[Callable]) -> np.ndarray:
+    """They take turns, so that a slow spell of the machine falls on all alike."""
+    measurements = list(measurements)
+    return np.array([[measure() for measure in measurements] for _ in range(ROUNDS)])
+
+
+def in_turns(measurements: Iterable[Callable]) -> np.ndarray:
+    return np.median(rounds_of(measurements), axis=0)
+
+
+def median_time(call: Callable, runs: int) -> float:
+    return timing.call_times(call, runs)[0]
+
+
+def chain_rate(make: Callable[[], list], samples: np.ndarray = STREAM) -> float:
+    return timing.flowgraph_rate(make(), samples, 1) / 1e6
+
+
+def recognizer(model: str = "technology") -> list:
+    return [wfm.recognizer(model, RATE)]
 
 
 def bursty() -> np.ndarray:
@@ -42,17 +70,17 @@ def flowgraphs() -> None:
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
         "empty block, the ceiling": (lambda: [baseline.empty_block(RATE)], STREAM),
-        "recognizer": (lambda: [wfm.recognizer("technology", RATE)], STREAM),
-        "recognizer, bursty": (lambda: [wfm.recognizer("technology", RATE)], bursty()),
+        "recognizer": (recognizer, STREAM),
+        "recognizer, bursty": (recognizer, bursty()),
         "three blocks": (lambda: baseline.three_blocks(RATE), STREAM),
-        "recognizer, paper": (lambda: [wfm.recognizer("paper", RATE)], STREAM),
-        "recognizer, modulation": (lambda: [wfm.recognizer("modulation", RATE)], STREAM),
+        "recognizer, paper": (partial(recognizer, "paper"), STREAM),
+        "recognizer, modulation": (partial(recognizer, "modulation"), STREAM),
         "scanner, a tenth occupied": (lambda: [wfm.scanner("technology", RATE)], band.received()),
         "scanner, the same in short packets": (lambda: [wfm.scanner("technology", RATE)], short.received()),
     }
-    rounds = [[timing.flowgraph_rate(make(), samples, 1) for make, samples in chains.values()] for _ in range(3)]
-    for name, rate in zip(chains, rates := np.median(rounds, axis=0), strict=True):
-        print(f"{name}: {rate / 1e6:.0f} MS/s, {rate / rates[0]:.1f}x")
+    rates = rounds_of(partial(chain_rate, *chain) for chain in chains.values()).T
+    for name, (least, median, most) in zip(chains, np.percentile(rates, [0, 50, 100], axis=1).T, strict=True):
+        print(f"{name}: {median:.0f} MS/s ({least:.0f} to {most:.0f}), {median / np.median(rates[0]):.1f}x")
     for rate in (2e6, 20e6):
         median, worst = timing.event_latency(wfm.load(), rate, 3)
         print(f"burst's end to event at {rate / 1e6:.0f} MS/s: {median * 1e3:.1f} ms, at worst {worst * 1e3:.1f} ms")
@@ -61,25 +89,22 @@ def flowgraphs() -> None:
 def library() -> None:
     model, session, window = wfm.load(), baseline.paper_session(), STREAM[None, :4096].copy()
     feed = {"iq": window.view(np.float32).reshape(1, 4096, 2)}
-    for name, call in {
-        "baseline": lambda: session.run(None, feed),
-        "predict": lambda: model.predict(window, RATE),
-    }.items():
+    calls = {"baseline": lambda: session.run(None, feed), "predict": lambda: model.predict(window, RATE)}
+    times = in_turns(partial(timing.call_times, call) for call in calls.values()) * 1e6
+    for name, (median, slow) in zip(calls, times, strict=True):
+        print(f"one window, {name}: median {median:.1f} us, 99th percentile {slow:.1f} us")
+
+    listeners = {wfm.Engine(model, RATE): STREAM, wfm.Scanner(model, RATE): tenth_occupied(RATE).received()}
+    rates = in_turns(partial(timing.listener_rate, *pair, 0.5) for pair in listeners.items()) / 1e6
+    print(f"Engine: {rates[0]:.0f} MS/s; Scanner: {rates[1]:.0f} MS/s")
+
+    windows = STREAM.reshape(-1, 4096)[:32]
+    front_ends = {target: FrontEnd(model.card.front_end, RATE, target) for target in _kernels.targets()}
+    times = in_turns(partial(median_time, partial(each.describe, windows), 200) for each in front_ends.values())
+    for target, seconds in zip(front_ends, times / len(windows), strict=True):
+        products = 4096 * (FLOAT_PRODUCTS + SHORT_PRODUCTS / 2) / seconds
         print(
-            f"one window, {name}: median {{:.1f}} us, 99th percentile {{:.1f}} us".format(
-                *np.multiply(timing.call_times(call), 1e6)
-            )
-        )
-    print(f"Engine: {timing.listener_rate(wfm.Engine(model, RATE), STREAM, 2) / 1e6:.0f} MS/s")
-    print(
-        f"Scanner: {timing.listener_rate(wfm.Scanner(model, RATE), tenth_occupied(RATE).received(), 2) / 1e6:.0f} MS/s"
-    )
-    for target in _kernels.targets():
-        front_end, windows = FrontEnd(model.card.front_end, RATE, target), STREAM.reshape(-1, 4096)[:32]
-        seconds = timing.call_times(lambda: front_end.describe(windows), 300)[0] / 32  # noqa: B023
-        print(
-            f"kernel, {target}: {seconds * 1e6:.1f} us a window, "
-            f"{4096 * MULTIPLY_ADDS / seconds / 1e9:.0f} G multiply-adds a second"
+            f"kernel, {target}: {seconds * 1e6:.1f} us a window, as {products / 1e9:.0f} G float multiply-adds a second"
         )
 
 
@@ -96,38 +121,33 @@ def _run(*arguments: object) -> tuple[float, float]:
     return time.perf_counter() - began, int(peak) / 1000
 
 
+def _file_rate(*paths: Path) -> float:
+    return len(paths) * REPEATS * len(STREAM) / _run("classify", *paths, "--rate", RATE)[0] / 1e6
+
+
 def command() -> None:
     values = STREAM.view(np.float32) / np.abs(STREAM).max()
+    forms = {"cf32": values, "cs16": (values * 30000).astype("<i2"), "cu8": (values * 120 + 128).astype("u1")}
     with tempfile.TemporaryDirectory() as folder:
-        from gnuradio.wfm.recordings.writing import save_recording
-
         small = save_recording(f"{folder}/small", STREAM[:100_000], RATE)
-        print("small file: {:.2f} s, {:.0f} MB".format(*np.median([_run("classify", small) for _ in range(5)], axis=0)))
-        forms = {"cf32": values, "cs16": (values * 30000).astype("<i2"), "cu8": (values * 120 + 128).astype("u1")}
+        print("small file: {:.2f} s, {:.0f} MB".format(*in_turns([partial(_run, "classify", small)])[0]))
         for form, data in forms.items():
-            path, rounds = Path(folder, f"large.{form}"), 1200 if form == "cf32" else 1000
+            path, twin = Path(folder, f"large.{form}"), Path(folder, f"twin.{form}")
             with path.open("wb") as file:
-                for _ in range(rounds):
+                for _ in range(REPEATS):
                     data.tofile(file)
-            _run(
-                "classify", path, "--rate", RATE
-            )  # so that it is read from memory, and not while it is being written out
-            seconds, peak = _run("classify", path, "--rate", RATE)
+            twin.hardlink_to(path)
+            os.sync()  # or the writing would be timed too
+            peak = _run("classify", path, "--rate", RATE)[1]
+            one, two, block = in_turns(
+                [partial(_file_rate, path), partial(_file_rate, path, twin), partial(chain_rate, recognizer)]
+            )
             print(
-                (
-                    f"{path.stat().st_size / 1e9:.1f} GB of {form}: "
-                    f"{rounds * len(STREAM) / seconds / 1e6:.0f} MS/s, {peak:.0f} MB"
-                ),
+                f"{path.stat().st_size / 1e9:.1f} GB of {form}: {one:.0f} MS/s, {peak:.0f} MB; "
+                f"two at once {two:.0f} MS/s; the flowgraph meanwhile {block:.0f} MS/s",
                 flush=True,
             )
-            if form == "cu8":
-                twin = Path(folder, "twin.cu8")
-                twin.hardlink_to(path)
-                print(
-                    "two such files: "
-                    f"{2 * rounds * len(STREAM) / _run('classify', path, twin, '--rate', RATE)[0] / 1e6:.0f} MS/s"
-                )
-            path.unlink()
+            path.unlink(), twin.unlink()
 
 
 def training() -> None:
@@ -136,17 +156,22 @@ def training() -> None:
     from gnuradio.wfm.train import load_recipe
     from gnuradio.wfm.train.batches import Batch
     from gnuradio.wfm.train.encoders import PaperEncoder
-    from gnuradio.wfm.train.objectives import PaperObjective, half_mask
+    from gnuradio.wfm.train.objectives import PaperObjective
+    from gnuradio.wfm.train.paper_losses import half_mask
 
     recipe, rows = load_recipe("paper-encoder"), torch.zeros(64, 1)
     ours = PaperObjective(encoder := PaperEncoder(recipe.network, recipe.front_end))
     batch = Batch({"channels": torch.randn(64, 2, 4096)}, rows, rows, rows, rows)
 
-    def literal() -> torch.Tensor:
-        mask = half_mask(128, 125, rows.device)
-        return sum(literal_losses.by_tensors(ours.patches(batch), mask, encoder.first, encoder.second, ours.decoder))
+    layers = encoder.first, encoder.second, torch.nn.Sequential(torch.nn.Dropout(0.2), ours.decoder[1])
 
-    fast, slow = (timing.call_times(lambda: loss().backward(), 20)[0] for loss in (lambda: ours(batch), literal))  # noqa: B023
+    def step() -> None:
+        ours(batch).backward()
+
+    def literal() -> None:
+        sum(literal_losses.by_tensors(ours.patches(batch), half_mask(128, 125, rows.device), *layers)).backward()
+
+    fast, slow = in_turns([partial(median_time, call, 10) for call in (step, literal)])
     print(
         f"pre-training step: {fast * 1e3:.0f} ms, against {slow * 1e3:.0f} ms "
         f"for the literal one in whole tensors: {slow / fast:.1f}x"

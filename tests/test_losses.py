@@ -4,7 +4,8 @@ import torch
 from gnuradio.wfm.core.front_ends import FrontEndSpec
 from gnuradio.wfm.train.encoders import PaperEncoder
 from gnuradio.wfm.train.networks import Network, parameter_count
-from gnuradio.wfm.train.objectives import contrastive_loss, half_mask, objective, reconstruction_loss
+from gnuradio.wfm.train.objectives import objective
+from gnuradio.wfm.train.paper_losses import contrastive_loss, half_mask, reconstruction_loss
 from gnuradio.wfm.train.recipe import NetworkSpec
 
 PAPER, RAW = NetworkSpec("paper"), FrontEndSpec("raw")
