@@ -8,33 +8,46 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from gnuradio.wfm.core import _kernels
 from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
-from gnuradio.wfm.timing import occupied_stream
+from gnuradio.wfm.core.simd import simd_target
+from gnuradio.wfm.timing import RATE, occupied_stream
 
-HERE, RATE = Path(__file__).parent, 20e6
+HERE = Path(__file__).parent
+FLAGS = ["-std=c++17", "-O3", "-static", "-fno-math-errno", "-fno-trapping-math", "-fopenmp-simd"]
 
-with tempfile.TemporaryDirectory() as folder:
-    program, windows = f"{folder}/check", occupied_stream().reshape(-1, 4096)[:40]
-    flags = [
-        "-std=c++17",
-        "-O3",
-        "-static",
-        "-fno-math-errno",
-        "-fno-trapping-math",
-        "-fopenmp-simd",
-        "-DWFM_TARGET=portable",
+
+def on_arm(windows: np.ndarray) -> np.ndarray:
+    with tempfile.TemporaryDirectory() as folder:
+        program, sources = f"{folder}/check", [HERE / "arm_check.cc", HERE / "../lib/kernels.cc"]
+        subprocess.check_call(["aarch64-linux-gnu-g++", *FLAGS, "-DWFM_TARGET=portable", *sources, "-o", program])
+        settings = [str(np.log10(RATE / 1e3) / 2), *(str(round(delay * RATE)) for delay in DELAYS)]
+        output = subprocess.check_output(["qemu-aarch64", program, *settings], input=windows.tobytes())
+    return np.frombuffer(output, np.float32).reshape(len(windows), -1)
+
+
+def scanner_values(window: np.ndarray) -> np.ndarray:
+    """As arm_check.cc: the samples stand in for weights and for spectra."""
+    target, tapered = simd_target(), np.empty_like(window[None])
+    _kernels.taper(window, window.view(np.float32), 0, 1, tapered, target)
+    added = _kernels.overlap_add(window.reshape(-1, 256), 1, True, target)
+    power = _kernels.mean_powers(window[None], 1, target).reshape(-1, 256)
+    samples = np.r_[_kernels.means(window[None], target), tapered[0], added]
+    return np.r_[samples.view(np.float32), power.ravel(), _kernels.detect(power, 0.5, target).ravel()]
+
+
+def here(windows: np.ndarray) -> np.ndarray:
+    parts = [
+        values.reshape(len(windows), -1)
+        for kind in ("invariant", "raw")
+        for values in FrontEnd(FrontEndSpec(kind), RATE).describe(windows).inputs.values()
     ]
-    subprocess.check_call(
-        ["aarch64-linux-gnu-g++", *flags, HERE / "arm_check.cc", HERE / "../lib/kernels.cc", "-o", program]
-    )
-    settings = [str(np.log10(RATE / 1e3) / 2), *(str(round(delay * RATE)) for delay in DELAYS)]
-    output = subprocess.check_output(["qemu-aarch64", program, *settings], input=windows.tobytes())
+    return np.hstack([*parts, [scanner_values(window) for window in windows]])
 
-inputs = (
-    FrontEnd(FrontEndSpec(), RATE).describe(windows).inputs
-    | FrontEnd(FrontEndSpec("raw"), RATE).describe(windows).inputs
-)
-expected = np.hstack([values.reshape(len(windows), -1) for values in inputs.values()])
-error = np.abs(np.frombuffer(output, np.float32).reshape(expected.shape) - expected).max()
-print(f"largest difference over {expected.size:,} values: {error:.1e}")
-raise SystemExit(int(error > 0.03))  # a few samples round the other way, in 16 bits
+
+if __name__ == "__main__":
+    windows = occupied_stream().reshape(-1, 4096)[:40]
+    windows /= windows.std()
+    errors = np.abs(on_arm(windows) - here(windows))
+    print(f"largest difference over {errors.size:,} values: {errors.max():.1e}")
+    raise SystemExit(int(not errors.max() < 0.03))  # a few samples round the other way, in 16 bits

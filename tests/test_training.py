@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -113,6 +114,24 @@ def test_an_interrupted_run_resumes_to_the_same_weights(small, monkeypatch):
         runs.train_network(small, examples, team, "runs")
     torch.testing.assert_close(runs.train_network(small, examples, team, "runs").state_dict(), expected, atol=0, rtol=0)
     assert len(steps) == 25 + 2 * 7
+
+
+@pytest.mark.parametrize(("name", "digest"), [("technology", "7cdd8d61f1d1d235"), ("paper", "bf8172efd409685b")])
+def test_checkpoints_keep_the_names_that_0_1_0_gave_them(name, digest):
+    examples = SimpleNamespace(store=SimpleNamespace(key="key"), indices=np.arange(3))
+    assert runs._checkpoint(train.load_recipe(name), examples, "runs", "fine-tuning").name == f"fine-tuning-{digest}.pt"
+
+
+@pytest.mark.parametrize(("front_end", "network"), [("raw", "paper"), ("iq", "filters"), ("invariant", "invariant")])
+def test_int8_changes_convolutions_alone_and_the_answers_little(front_end, network):
+    changes = f"front_end: {{kind: {front_end}}}\nnetwork: {{kind: {network}}}\nstart: scratch\n"
+    Path("r.yaml").write_text(SMALL.replace("epochs: 4", "epochs: 1") + changes)
+    recipe = train.load_recipe("r.yaml")
+    exact, coarse = (train.finetune(replace(recipe, precision=p), f"{p}.onnx") for p in ("float32", "int8"))
+    assert (b"QLinearConv" in exact.content, b"QLinearConv" in coarse.content) == (False, network != "invariant")
+    inputs, power, _ = FrontEnd(recipe.front_end, RATE).describe(stream()[: 40 * 4096].reshape(-1, 4096))
+    expected, found = (model.encode(inputs, power)[0] for model in (exact, coarse))
+    assert np.abs(found - expected).mean() < 0.05 * np.abs(expected).mean()
 
 
 def test_the_range_test_finds_a_rate_that_learns(small):

@@ -1,0 +1,77 @@
+import threading
+import time
+from itertools import count
+
+import numpy as np
+import pytest
+from gnuradio.wfm.core import threads
+from gnuradio.wfm.core.scorer import Scorer
+from gnuradio.wfm.core.threads import Shares, ahead
+from gnuradio.wfm.core.windows import Place, Segment, Windows
+from hypothesis import given
+from hypothesis import strategies as st
+from support import model, stream, wait_for
+
+
+@given(st.integers(0, 500), st.integers(1, 40), st.integers(0, 30), st.integers(1, 8))
+def test_every_item_is_handed_out_once(monkeypatch, items, batch, head_start, cores):
+    monkeypatch.setattr(threads, "CORES", cores)
+    taken = []
+
+    def work(batches):
+        for part in batches:
+            taken.append(range(items)[part])
+            time.sleep(1e-5)
+
+    Shares(items, batch, head_start).run(work)
+    assert sorted(item for part in taken for item in part) == list(range(items))
+    assert all(0 < len(part) <= batch for part in taken)
+
+
+def test_a_helper_s_error_reaches_the_caller(monkeypatch):
+    monkeypatch.setattr(threads, "CORES", 2)
+    caller, begun = threading.get_ident(), threading.Event()
+
+    def work(batches):
+        if threading.get_ident() == caller:
+            return wait_for(begun.is_set)
+        begun.set()
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        Shares(100, 10).run(work)
+
+
+@pytest.mark.parametrize(("name", "rate"), [("technology", 1e6), ("technology", 61.44e6), ("paper", 1e6)])
+def test_scores_are_the_same_on_one_core_and_on_several(name, rate, monkeypatch):
+    windows, found = np.resize(stream(), (2, 500, 4096)), []
+    for cores in (1, 4):
+        monkeypatch.setattr(threads, "CORES", cores)
+        scorer = Scorer(model(name))
+        places = (Place(Segment(0, rate), first, windows[0].size) for first in (0, windows[0].size))
+        found.append([scorer.score(Windows(*pair)) for pair in zip(places, windows, strict=True)])
+    for alone, shared in zip(*found, strict=True):
+        np.testing.assert_allclose(shared.evidence, alone.evidence, atol=1e-4)
+        np.testing.assert_allclose(shared.probabilities, alone.probabilities, atol=1e-4)
+
+
+def test_many_rows_are_judged_as_each_is_alone():
+    rows = np.resize(stream(), (300, 5000))
+    expected = np.concatenate([model().predict(row[None], 1e6) for row in rows])
+    np.testing.assert_allclose(model().predict(rows, 1e6), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("lead", [1, 4])
+def test_ahead_keeps_the_order_and_its_lead(lead):
+    made = []
+    items = ahead((made.append(number) or number for number in count()), lead)
+    assert [next(items) for _ in range(10)] == list(range(10))
+    items.close()
+    assert len(made) == 10 + lead
+
+
+def test_ahead_gives_the_items_before_an_error():
+    found = []
+    with pytest.raises(ZeroDivisionError):
+        found.extend(ahead((6 // number for number in (3, 2, 1, 0)), 4))
+    assert found == [2, 3, 6]
