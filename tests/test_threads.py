@@ -1,9 +1,12 @@
+import subprocess
+import sys
 import threading
 import time
 from itertools import count
 
 import numpy as np
 import pytest
+from gnuradio import wfm
 from gnuradio.wfm.core import threads
 from gnuradio.wfm.core.scorer import Scorer
 from gnuradio.wfm.core.threads import Shares, ahead
@@ -75,3 +78,14 @@ def test_ahead_gives_the_items_before_an_error():
     with pytest.raises(ZeroDivisionError):
         found.extend(ahead((6 // number for number in (3, 2, 1, 0)), 4))
     assert found == [2, 3, 6]
+
+
+@pytest.mark.parametrize("listen", ["classify", "scan"])
+def test_a_thread_that_outlives_the_main_one_still_gets_its_events(listen):
+    np.save("x.npy", samples := np.tile(stream(), 6))
+    code = (
+        f"import numpy, threading; from gnuradio.wfm import {listen} as listen\n"
+        "def late(): threading.main_thread().join(); print(len(listen(numpy.load('x.npy'), 1e6)))\n"
+        "threading.Thread(target=late).start()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]) == b"%d\n" % len(getattr(wfm, listen)(samples, 1e6))

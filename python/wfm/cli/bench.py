@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.util
-import os
 import resource
 
 import numpy as np
@@ -11,6 +10,7 @@ from .. import timing
 from ..core.engine import Engine
 from ..core.model import load
 from ..core.simd import simd_target
+from ..core.threads import CORES
 from ..core.types import WfmError
 from ..core.units import with_prefix
 from ..scanning.scanner import Scanner
@@ -42,10 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
     if model.card.front_end.kind == "cir":
         raise WfmError("this measures models for streams, not for impulse responses")
     stream, band = timing.occupied_stream(), tenth_occupied(timing.RATE).received()
-    print(
-        f"model {model.card.name}, {simd_target()} kernels, {model.providers[0]}, "
-        f"{os.cpu_count()} cores, synthetic signals"
-    )
+    print(f"model {model.card.name}, {simd_target()} kernels, {model.providers[0]}, {CORES} cores, synthetic signals")
     window = np.array(stream[None, : model.window])
     median, slow = timing.call_times(lambda: model.predict(window, timing.RATE))
     print(f"{'predict, one window':<44}{median * 1e6:7.1f} us, 99th percentile {slow * 1e6:.1f} us")

@@ -4,8 +4,8 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, partial
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,21 +13,35 @@ CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") els
 
 
 @cache
-def workers() -> ThreadPoolExecutor:
-    """For jobs that wait for no other job."""
+def _helpers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES, "wfm")
 
 
-os.register_at_fork(after_in_child=workers.cache_clear)
+os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+def _start(pool: ThreadPoolExecutor, job: Callable[[], T]) -> Future[T]:
+    """Pools refuse work once the main thread has ended, which a flowgraph may outlive. It is then done here."""
+    try:
+        return pool.submit(job)
+    except RuntimeError:
+        pool.shutdown()  # waits for the jobs before this one
+    done: Future[T] = Future()
+    try:
+        done.set_result(job())
+    except Exception as error:
+        done.set_exception(error)
+    return done
 
 
 def ahead(items: Iterator[T], lead: int = 1) -> Iterator[T]:
     """Makes the items on another thread, up to `lead` beyond the one that is in use."""
-    item = next(items, None)
+    make = partial(next, items, None)
+    item = make()
     with ThreadPoolExecutor(1, "wfm") as maker:
-        coming = deque(maker.submit(next, items, None) for _ in range(lead - 1))
+        coming = deque(_start(maker, make) for _ in range(lead - 1))
         while item is not None:
-            coming.append(maker.submit(next, items, None))
+            coming.append(_start(maker, make))
             yield item
             item = coming.popleft().result()
 
@@ -49,7 +63,7 @@ class Shares:
         """Each thread calls `work` with its batches. The caller's begin with the first item."""
         helpers = range(1, min(CORES, 2 * len(self._left[0]) // self._least))
         self._left += [range(0) for _ in helpers]
-        jobs = [workers().submit(work, self._batches(thread)) for thread in helpers]
+        jobs = [_start(_helpers(), partial(work, self._batches(thread))) for thread in helpers]
         try:
             work(self._batches(0))
         finally:

@@ -36,7 +36,7 @@ def to_complex(values: Array) -> Array:
     """Interleaved values of any type to complex64. Integers are scaled to a full scale of 1, except
     those of 64 bits, which are numpy's default and no converter's."""
     if values.dtype.kind in "iu" and values.itemsize <= 4:
-        floats = full_scale(np.require(values, values.dtype.newbyteorder("="), "CA"))
+        floats = full_scale(np.require(values, values.dtype.newbyteorder("="), ("C", "A")))
     else:
         with np.errstate(over="ignore", invalid="ignore"):
             floats = np.ascontiguousarray(values, np.float32)
