@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import scipy.fft
 
-from ...core.types import Array, Rng
+from ...core.types import Array, Rng, WfmError
 from ..draw import pick, weighted
 from ..emitter import Emitter, Signal, View
 from .grid import Grid
@@ -17,7 +17,10 @@ CARRIERS = {2048: (1705, 1512), 8192: (6817, 6048)}  # in all, and for data
 @cache
 def pilot_frame(size: int) -> Array:
     """One frame's carriers, with 0 where data of unit power belongs."""
-    from gnuradio import blocks, dtv, gr
+    try:
+        from gnuradio import blocks, dtv, gr
+    except ImportError as error:
+        raise WfmError("synthesising DVB-T needs GNU Radio 3.10's gr-dtv, which this Python cannot import") from error
 
     carriers, data = CARRIERS[size]
     mode = dtv.T2k if size == 2048 else dtv.T8k
