@@ -1,5 +1,8 @@
 """The block to beat: the paper's model as a strided convolution in float32 ONNX Runtime, batched,
-in one Python block behind large buffers. And an empty block, as the ceiling."""
+in one Python block behind large buffers. And the ceilings: an empty block, and a matrix product."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import onnx
@@ -36,6 +39,16 @@ def paper_session():
         }""")
     graph.graph.initializer.extend(onnx.numpy_helper.from_array(values, name) for name, values in weights.items())
     return open_session(graph.SerializeToString())
+
+
+def matrix_product(size: int) -> Callable:
+    """size^3 float32 multiply-adds on one thread, which is about the most that a core can do."""
+    graph = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["": 17]>
+        product (float[N, N] a) => (float[N, N] c) { c = MatMul(a, b) }""")
+    ones = np.ones((size, size), "f4")
+    graph.graph.initializer.append(onnx.numpy_helper.from_array(ones, "b"))
+    return partial(open_session(graph.SerializeToString()).run, None, {"a": ones})
 
 
 class PaperBlock(gr.sync_block):

@@ -100,12 +100,13 @@ def library() -> None:
 
     windows = STREAM.reshape(-1, 4096)[:32]
     front_ends = {target: FrontEnd(model.card.front_end, RATE, target) for target in _kernels.targets()}
-    times = in_turns(partial(median_time, partial(each.describe, windows), 200) for each in front_ends.values())
-    for target, seconds in zip(front_ends, times / len(windows), strict=True):
+    kernels = [partial(each.describe, windows) for each in front_ends.values()]
+    *times, product = in_turns(partial(median_time, call, 200) for call in [*kernels, baseline.matrix_product(384)])
+    peak = 384**3 / product
+    print(f"a matrix product: {peak / 1e9:.0f} G multiply-adds a second")
+    for target, seconds in zip(front_ends, np.divide(times, len(windows)), strict=True):
         products = 4096 * (FLOAT_PRODUCTS + SHORT_PRODUCTS / 2) / seconds
-        print(
-            f"kernel, {target}: {seconds * 1e6:.1f} us a window, as {products / 1e9:.0f} G float multiply-adds a second"
-        )
+        print(f"kernel, {target}: {seconds * 1e6:.1f} us a window, {products / 1e9:.0f} G, {products / peak:.0%} of it")
 
 
 def _run(*arguments: object) -> tuple[float, float]:
