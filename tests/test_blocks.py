@@ -3,6 +3,7 @@ import pmt
 import pytest
 from gnuradio import blocks, gr, wfm
 from gnuradio.wfm.core.front_ends import FrontEnd
+from gnuradio.wfm.core.windows import Segment
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import (
@@ -43,6 +44,16 @@ def test_blocks_command_and_library_agree(chain, name, command):
 @given(st.sampled_from([61, 1000, 4096, 4097, None]), st.sampled_from([0, 1, 40_960, 44_444, len(stream())]))
 def test_any_cutting_and_any_end_give_the_same_events(chain, chunk, length):
     assert_same(events_from(chain(), stream()[:length], chunk=chunk), wfm.classify(stream()[:length], RATE, model()))
+
+
+@either_chain
+def test_a_stream_longer_than_the_buffers_gives_the_same_events(chain):
+    samples, retune = np.tile(stream(), 28), 1_234_567
+    engine = wfm.Engine(model(), RATE)
+    expected = engine.feed(samples[:retune]) + engine.restart(Segment(retune + 2000, RATE, 915e6))
+    expected += engine.feed(samples[retune + 2000 :]) + engine.flush()
+    tags = [tag(0, "rx_freq", 868e6), tag(retune, "rx_freq", 915e6)]
+    assert_same(events_from(chain(), samples, tags), expected)
 
 
 def test_the_scanner_block_agrees_with_the_library_and_sends_bursts():

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 from gnuradio import blocks, gr
 
+from ..core._kernels import WINDOW
 from ..core.types import Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, Tuning, checked_rate
 from .messages import tunings
@@ -103,6 +104,8 @@ class StreamReader(gr.basic_block):
             return self.boundary(None, out)
 
         count = min(len(samples), PIECE, self.room(out))
+        if count > PIECE // 2:  # a window split between two pieces would be a batch of its own
+            count -= (first + count - self.segment.first_sample) % WINDOW
         news = tunings(self.get_tags_in_range(0, max(first, self._tags_done + 1), first + count))
         for offset, tuning in [*((first, self._told.pop(0)) for _ in self._told[:1]), *news.items()]:
             segment = self.segment.retuned(offset, tuning, self._settling)
