@@ -89,7 +89,8 @@ inline void detect(const float* power, int rows, int bins, float floor, bool* bu
         const Line least = least_power(own, bins, strongest);
         for (int g = 0; g < bins / 4; ++g) {
             const bool wide = widest.data()[g] > kWidest * floor;
-            for (int bin = 4 * g; bin < 4 * g + 4; ++bin) busy[bin] = (wide | (loud.data()[bin] > floor)) & (own[bin] > least.data()[g]);
+            for (int bin = 4 * g; bin < 4 * g + 4; ++bin)  // no branches, so that it is vectorised
+                busy[bin] = (wide | (loud.data()[bin] > floor)) & int(own[bin] > least.data()[g]);
         }
     }
 }
