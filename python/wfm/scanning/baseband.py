@@ -57,7 +57,7 @@ def extract(spectra: Spectra, rows: range, own: range, floor: float) -> Baseband
     frames, busy = spectra.editable(rows, bins), spectra.busy.cut(rows, bins)
     inside = slice(max(own.start - bins.start, 0), own.stop - bins.start)
     hidden = shadowed(spectra, rows, own)
-    others = busy[~hidden].any(axis=0)
+    others = busy[~hidden].max(axis=0, initial=False)
     others[max(inside.start - 2, 0) : inside.stop + 2] = False
     if np.count_nonzero(others) or np.count_nonzero(hidden):
         foreign = np.convolve(others, np.ones(5), "same") > 0
