@@ -7,7 +7,7 @@ import numpy as np
 import pmt
 import pytest
 from gnuradio import blocks, gr, wfm, zeromq
-from gnuradio.wfm.blocks.messages import text_of, to_dict
+from gnuradio.wfm.blocks.messages import send, text_of, to_dict
 from hypothesis import given
 from hypothesis import strategies as st
 from support import RATE, events_from, json_lines, model, noise, post, stored, stream, tones, wait_for
@@ -177,10 +177,28 @@ def test_events_pass_unchanged_through_zeromq():
 
 
 def test_a_slow_reader_holds_the_stream_up_and_loses_nothing(monkeypatch):
-    monkeypatch.setattr("gnuradio.wfm.blocks.messages.QUEUED", 4)
+    monkeypatch.setattr("gnuradio.wfm.blocks.mailbox.QUEUED", 4)
     queued = []
     slow = wfm.event_sink(lambda _: (queued.append(slow.nmsgs(pmt.intern("events"))), time.sleep(0.005)))
     samples = np.tile(stream()[:140_000], 20)
     events_from([wfm.recognizer(samp_rate=RATE)], samples, ports={"events": (slow, "events")})
     assert len(queued) == len(wfm.classify(samples, RATE)) >= 40
     assert max(queued) <= 5
+
+
+def test_large_pdus_wait_for_a_live_reader_and_not_for_a_stopped_one(monkeypatch):
+    monkeypatch.setattr("gnuradio.wfm.blocks.mailbox.QUEUED_BYTES", 3 * 8 * 50_000)
+    sender, reader, sink, graph = wfm.pdu_classifier(), wfm.pdu_classifier(), blocks.message_debug(), gr.top_block()
+    graph.msg_connect(sender, "pdus", reader, "pdus")
+    graph.msg_connect(reader, "events", sink, "store")
+    pdu, queued = pmt.cons(pmt.make_dict(), pmt.to_pmt(stream()[85_000:135_000])), []
+    graph.start()
+    for count in range(60):
+        if count == 30:
+            wait_for(lambda: sink.num_messages() == 30)
+            graph.stop()
+            graph.wait()
+        send(sender, "pdus", pdu)
+        queued.append(reader.nmsgs(pmt.intern("pdus")))
+    assert max(queued) <= 3
+    assert sink.to_basic_block().nmsgs(pmt.intern("store")) == 30

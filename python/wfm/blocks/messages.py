@@ -1,23 +1,19 @@
 """Between PMTs and Python: events, stream tags and commands."""
 
 import math
-import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, wraps
 from typing import Any
-from weakref import WeakValueDictionary
 
 import pmt
 
 from ..core.events import Event
 from ..core.types import WfmError
 from ..core.windows import Tuning
+from .mailbox import Mailbox
 
 symbol = lru_cache(1024)(pmt.intern)  # for keys, ports and labels; never for free text, since symbols are never freed
 EVENTS = symbol("events")
-QUEUED = 256
-LONGEST_WAIT = 0.1  # seconds for one event, since a reader that has stopped never makes room
-_readers: "WeakValueDictionary[str, Any]" = WeakValueDictionary()
 
 
 def _value(value: Any) -> Any:
@@ -41,21 +37,16 @@ def to_dict(fields: Mapping[str, Any]) -> Any:
     return message
 
 
+def send(block: Any, port: str, message: Any) -> None:
+    """Publish on a port. A reader of ours that has fallen behind holds the caller up until it has room."""
+    vector = pmt.cdr(message) if is_pdu(message) else None
+    size = 0 if vector is None else pmt.length(vector) * pmt.uniform_vector_itemsize(vector)
+    Mailbox.of(block).send(symbol(port), message, size)
+
+
 def publish(block: Any, events: Iterable[Event], sensor: str | None = None) -> None:
     for event in events:
-        _wait_for_room(block)
-        block.message_port_pub(EVENTS, to_dict({**event.to_dict(), "sensor": sensor or None}))
-
-
-def _wait_for_room(block: Any) -> None:
-    """Message queues have no limit, so a slow reader must hold the stream up. Only ours can be asked."""
-    subscribers = block.message_subscribers(EVENTS)
-    while pmt.is_pair(subscribers):
-        reader, port = _readers.get(str(pmt.caar(subscribers))), pmt.cdar(subscribers)
-        deadline = time.monotonic() + LONGEST_WAIT
-        while reader and reader.nmsgs(port) > QUEUED and time.monotonic() < deadline:
-            time.sleep(0.005)
-        subscribers = pmt.cdr(subscribers)
+        send(block, "events", to_dict({**event.to_dict(), "sensor": sensor or None}))
 
 
 def text_of(value: Any) -> str:
@@ -106,9 +97,7 @@ def handler(method: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
 
 
 def listen(block: Any, port: str, method: Callable[[Any], None]) -> None:
-    _readers[block.alias()] = _readers[block.symbol_name()] = block
-    block.message_port_register_in(symbol(port))
-    block.set_msg_handler(symbol(port), method)
+    Mailbox.of(block).listen(symbol(port), method)
 
 
 def number_of(value: Any) -> float | None:

@@ -15,7 +15,7 @@ from gnuradio import gr
 from ..core.model import ModelLike, load
 from ..core.types import NOISE, WfmError
 from ..core.windows import checked_rate
-from .messages import EVENTS, entries, handler, is_pdu, listen, number_of, symbol, to_dict
+from .messages import EVENTS, entries, handler, is_pdu, listen, number_of, send, symbol, to_dict
 
 LONGEST = 1 << 24
 
@@ -45,6 +45,6 @@ class pdu_classifier(gr.basic_block):
         ((label, confidence),) = self.model.identify(np.asarray(pmt.to_python(vector))[None], rate or self._rate)
         answer = {"label": label, "confidence": round(confidence, 4)}
         labelled = to_dict({**answer, **metadata, **answer})
-        self.message_port_pub(symbol("pdus"), pmt.cons(labelled, vector))
+        send(self, "pdus", pmt.cons(labelled, vector))
         if label != NOISE:
-            self.message_port_pub(EVENTS, labelled)
+            send(self, "events", labelled)
