@@ -1,6 +1,6 @@
 """The scanner on seeded bands of 2 to 8 emitters, synthetic and real, against their true boxes.
 
-Usage: band_scenes.py [SCENES]. The real bursts come from WFM_DATA, if it is set.
+Usage: band_scenes.py [SCENES]. The real bursts and passbands come from WFM_DATA, if it is set.
 """
 
 import os
@@ -11,10 +11,12 @@ from functools import cache, partial
 import numpy as np
 from common import energetic, on_all_cores, recordings
 from gnuradio import wfm
-from gnuradio.wfm.scanning.baseband import occupied_band
 from gnuradio.wfm.synth.band import Band, Box, matches, spans_of
-from gnuradio.wfm.synth.channel import retune
+from gnuradio.wfm.synth.channel import GRID, retune
 from gnuradio.wfm.synth.draw import pick
+from gnuradio.wfm.synth.dsp import occupied_band
+from gnuradio.wfm.synth.receiver import passband
+from scipy import ndimage, signal
 
 # The rate, the seconds, and what is heard there.
 BANDS = {
@@ -22,7 +24,23 @@ BANDS = {
     "868 MHz": (2.4e6, 0.5, ["lora", "lora", "fsk", "fsk", "ook", "wisun", "halow"]),
     "wide": (40e6, 0.03, ["lte", "nr", "dvbt", "wifi", "ble", "zigbee"]),
 }
+# Recordings that are mostly noise: two RTL-SDRs, and a receiver with a steep filter.
+RECEIVERS = ("iq/fsk/rtlsdr_868_950M_1M6_samples2", "devices/tfa_twin/0", "air/other/nbiot_uplink_estevez")
+FIRST = 1000  # the first seed; those below it served in development
 load = cache(wfm.load)
+
+
+@cache
+def real_passband(name: str) -> np.ndarray:
+    """The response that shapes a recording's noise, without its spurs."""
+    ((_, samples, _),) = recordings(name)
+    frequencies, _, power = signal.spectrogram(samples, window="hann", nperseg=256, return_onesided=False)
+    quiet = ndimage.median_filter(np.fft.fftshift(np.percentile(power, 20, axis=1)), 15, mode="nearest")
+    return np.interp(GRID, np.fft.fftshift(frequencies), np.sqrt(quiet / np.median(quiet)))
+
+
+def received(band: Band) -> np.ndarray:
+    return band.received(real_passband(pick(band.rng, RECEIVERS)) if "WFM_DATA" in os.environ else passband(band.rng))
 
 
 @cache
@@ -47,7 +65,7 @@ def real_bursts(label: str) -> list[tuple[np.ndarray, float]]:
 
 def add_real(band: Band, label: str, snr: float) -> None:
     samples, rate = pick(band.rng, real_bursts(label))
-    low, high, _ = occupied_band(samples)
+    low, high = occupied_band(samples)
     room = max(0.9 * band.rate - (high - low) * rate, 0) / 2
     count = min(int(len(samples) * band.rate / rate), band.count)
     burst = retune(samples, rate, band.rate, band.rng.uniform(-room, room) - (low + high) / 2 * rate, count)
@@ -75,34 +93,34 @@ def scene(index: int, snr: float | None, crowded: bool) -> tuple[Band, list[bool
 
 
 def score(snr: float | None, crowded: bool, index: int) -> Counter[str]:
+    """How many of each kind there are, and how many of those pass."""
     band, real = scene(index, snr, crowded)
-    found = [Box.of(event) for event in wfm.scan(band.received(), band.rate, load())]
+    events = wfm.scan(received(band), band.rate, load())
+    found, parents = [Box.of(event) for event in events], load().card.parents
     pairs = dict(matches(band.boxes, found))
-    counts = Counter({"reported": len(found), "reported found": len(pairs)})
+    counts = Counter({"events that are true": len(found), "events that are true passed": len(pairs)})
     for number, box in enumerate(band.boxes):
-        kinds = ["all", "real" if real[number] else "synthetic", box.label]
+        kinds = ["found", "real" if real[number] else "synthetic", box.label]
         kinds += ["overlapping"] * any(box.shared(other) for other in band.boxes if other is not box)
-        counts.update(kinds + [f"{kind} found" for kind in kinds if number in pairs])
+        counts.update(kinds + [f"{kind} passed" for kind in kinds if number in pairs])
+        if number in pairs:
+            label = found[pairs[number]].label
+            counts.update({"named": 1, "named passed": label == box.label, "named falsely": 1})
+            counts["named falsely passed"] += label not in (box.label, parents.get(box.label), "unknown")
     return counts
 
 
 def measure(scenes: int, snr: float | None = None, crowded: bool = False) -> dict[str, tuple[float, int]]:
-    counts = sum(on_all_cores(partial(score, snr, crowded), range(1000, 1000 + scenes)), Counter())
-    return {
-        kind: (counts[f"{kind} found"] / counts[kind], counts[kind])
-        for kind in sorted(counts)
-        if not kind.endswith("found")
-    }
+    counts = sum(on_all_cores(partial(score, snr, crowded), range(FIRST, FIRST + scenes)), Counter())
+    kinds = (kind for kind in sorted(counts) if not kind.endswith("passed"))
+    return {kind: (counts[f"{kind} passed"] / counts[kind], counts[kind]) for kind in kinds}
 
 
 if __name__ == "__main__":
     scenes = int(sys.argv[1]) if sys.argv[1:] else 120
     cases = {"10 to 30 dB": (scenes,), "crowded": (scenes // 2, None, True)} | {
-        f"{snr} dB": (scenes // 4, snr) for snr in (3, 6, 10, 20, 40)
+        f"{snr} dB": (scenes // 2, snr) for snr in (3, 5, 10, 20, 50)
     }
     for title, case in cases.items():
-        print(
-            f"{title}:",
-            ", ".join(f"{kind} {share:.0%} of {count}" for kind, (share, count) in measure(*case).items()),
-            flush=True,
-        )
+        shares = (f"{kind} {share:.1%} of {count}" for kind, (share, count) in measure(*case).items())
+        print(f"{title}:", ", ".join(shares), flush=True)

@@ -20,9 +20,6 @@ constexpr int kReach = 4;    // blocks that a level looks back over
 constexpr int kPatchFeatures = 84;
 constexpr int kContextFeatures = 72;
 
-constexpr int kMostBins = 1024;  // of the scanner's spectrogram, which has a multiple of 64
-constexpr float kImage = 1.0f / 50;  // a cell this far below its mirror is an I/Q image
-
 // What the context remembers of an earlier window.
 struct Trace {
     float delay_re[kDelays], delay_im[kDelays];
@@ -66,12 +63,11 @@ struct Kernels {
     // To two channels of `length`: each standardised, or `jointly` scaled with the mean left in.
     float (*raw)(const float* iq, int length, int valid, bool jointly, float* channels, float* powers);
 
-    // The scanner's: bind_scanning.cc says what each does.
-    void (*mean)(const float* iq, int count, float* out);
+    // The scanner's: bind_spectrogram.cc says what each does.
+    float (*mean)(const float* iq, int count, float* out);
     void (*taper)(const float* iq, const float* weights, int count, float* out);
     void (*mean_power)(const float* spectra, int frames, int bins, float* power);
     void (*overlap_add)(const float* frames, int count, int half, float gain, bool turning, float* out);
-    void (*detect)(const float* power, int rows, int bins, float floor, bool* busy);
 };
 
 namespace portable { extern const Kernels kernels; }  // NEON on Arm, SSE2 on x86

@@ -43,5 +43,6 @@ PYBIND11_MODULE(_kernels, m) {
     m.def("targets", &target_names);
     bind_arrays(m);
     bind_front_ends(m);
-    bind_scanning(m);
+    bind_spectrogram(m);
+    bind_regions(m);
 }

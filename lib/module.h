@@ -25,6 +25,7 @@ const Kernels& kernels_for(const std::string& target);
 
 void bind_arrays(py::module_& module);
 void bind_front_ends(py::module_& module);
-void bind_scanning(py::module_& module);
+void bind_spectrogram(py::module_& module);
+void bind_regions(py::module_& module);
 
 }  // namespace wfm

@@ -7,9 +7,10 @@
 
 namespace {
 
-inline void mean(const float* iq, int count, float* out) {
-    const Vec both = means(iq, count, [](Vec v) { return v; });
-    out[0] = both[0], out[1] = both[1];
+inline float mean(const float* iq, int count, float* out) {
+    const Moments moments = moments_of(iq, count);
+    out[0] = moments.mean_re, out[1] = moments.mean_im;
+    return moments.power() + moments.dc_power();
 }
 
 inline void taper(const float* __restrict iq, const float* __restrict weights, int count, float* __restrict out) {

@@ -1,15 +1,32 @@
 """From a network's outputs to probabilities, and from those to a label."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ._kernels import softmax
 from .card import Card
+from .catalogue import Kind, kind_of
 from .signatures import tempo_of, unit, unpack
 from .types import NOISE, UNKNOWN, Array
 
 POOLED_MOST = 8  # more windows than this are reported to the network as this many
 TAUGHT_SLOPE = 60.0  # how fast a taught class's odds grow with similarity past its limit
 WIDEST_TEMPO, TEMPO_SLOPE, TEMPO_SPREAD = 0.5, 15.0, 0.1  # in the log of a ratio of timings
+KIND_SHARE = 0.9  # of its family's probability, that a more specific label needs
+RETAINED = 0.1  # a transmission keeps its label for as long as that has this probability
+UNTRAINED_RATES = 2  # a standard is not named at this many times the model's highest rate, or as far below its lowest
+
+
+class Extent(NamedTuple):
+    """What is known of some signals' sizes. Each is a number, or an array with a value for each signal."""
+
+    rate: Array | float  # the receiver's, in S/s
+    model_rate: Array | float  # that of the samples which the model saw
+    narrowest: Array | float = 0.0  # the bandwidth is between these, in Hz
+    widest: Array | float = np.inf
+    shortest: Array | float = 0.0  # and the duration between these, in seconds
+    longest: Array | float = np.inf
 
 
 def count_feature(windows: Array) -> Array:
@@ -41,6 +58,22 @@ class Decider:
         self.spread = np.eye(len(self.names), len(card.labels), dtype=np.float32)
         self.spread[-1] = 1 / len(card.labels)
         self.parent = np.array([self.names.index(card.parents.get(name, name)) for name in self.names])
+        kinds = [kind_of(name) if name in card.classes else Kind(is_family=True) for name in self.names]
+        trained = card.rates[0] / UNTRAINED_RATES, card.rates[1] * UNTRAINED_RATES
+        self._limits = np.array(
+            [(k.lowest_rate, *((0, np.inf) if k.is_family else trained), *k.bandwidth, *k.duration) for k in kinds]
+        ).T
+
+    def restricted(self, probabilities: Array, extent: Extent) -> Array:
+        """What the catalogue rules out goes to the label's family, or if that is ruled out too, to `unknown`."""
+        rate, model_rate, narrowest, widest, shortest, longest = (np.asarray(value)[..., None] for value in extent)
+        lowest_rate, slowest, fastest, least_width, most_width, least_time, most_time = self._limits
+        possible = (rate >= lowest_rate) & (model_rate >= slowest) & (model_rate <= fastest)
+        possible = possible & (widest >= least_width) & (narrowest <= most_width)
+        possible = possible & (longest >= least_time) & (shortest <= most_time)
+        result = ((probabilities * ~possible) @ self.families + probabilities) * possible
+        result[:, -1] += np.maximum(probabilities.sum(axis=1) - result.sum(axis=1), 0)
+        return result
 
     def trained(self, logits: Array) -> Array:
         """Taught classes get 0 here, so that teaching never changes how a stream is cut into events."""
@@ -83,7 +116,18 @@ class Decider:
         wide = probabilities @ self.families
         parent = self.parent[best]
         choice = np.where(wide[rows, parent] >= known, parent, len(self.names) - 1)
-        choice = np.where(probabilities[rows, best] >= known, best, choice)
+        choice = np.where(wide[rows, best] >= np.maximum(known, KIND_SHARE * wide[rows, parent]), best, choice)
         if self.noise is not None:
             choice[probabilities[:, self.noise] > self.thresholds.event_noise] = self.noise
         return choice, np.minimum(wide[rows, choice], 1)
+
+    def name(self, probabilities: Array) -> str:
+        """As `decide`, for one row."""
+        return self.names[int(self.decide(probabilities[None])[0][0])]
+
+    def confidence(self, probabilities: Array, label: str) -> float:
+        """The probability of a label or any kind of it, for one row."""
+        return min(float(probabilities @ self.families[:, self.names.index(label)]), 1.0)
+
+    def allows(self, probabilities: Array, label: str) -> bool:
+        return self.confidence(probabilities, label) >= RETAINED

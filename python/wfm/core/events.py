@@ -1,6 +1,7 @@
 """What a recogniser reports."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from .schema import parse
 from .types import Array, WfmError
 
 FIELDS = ("label", "confidence", "sample_start", "sample_count", "power_db", "snr_db", "freq_lower_edge",
-          "freq_upper_edge", "sample_rate", "frequency", "rx_time")  # fmt: skip
+          "freq_upper_edge", "sample_rate", "frequency", "rx_time", "id", "ongoing")  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Event:
     rx_time: tuple[int, float] | None = None
     snr_db: float | None = None  # from a scanner, as is `band`
     band: tuple[float, float] | None = None  # the edges, in cycles a sample
+    id: int | None = None  # the same in all events of one transmission
+    ongoing: bool | None = None  # True while the signal goes on past this event
     signature: Array | None = field(default=None, repr=False, compare=False)
     evidence: Array | None = field(default=None, repr=False, compare=False)
 
@@ -64,3 +67,41 @@ class Event:
     def to_dict(self) -> dict[str, Any]:
         """The known fields, as JSON and messages carry them."""
         return {name: value for name in FIELDS if (value := getattr(self, name)) is not None}
+
+
+def checked_interval(update_interval: float | None) -> float | None:
+    if update_interval is not None and not update_interval >= 0:
+        raise WfmError(f"the update interval must be seconds, or 0 for the model's own, not {update_interval!r}")
+    return update_interval or None
+
+
+def joined(first: Event, later: Event) -> Event:
+    """Two events of one transmission as one, from the first's start to the later's end."""
+    share = later.sample_count / (first.sample_count + later.sample_count or 1)
+
+    def mean_level(a: float, b: float) -> float:
+        return 10 * math.log10((1 - share) * 10 ** (a / 10) + share * 10 ** (b / 10))
+
+    band, snr = first.band, first.snr_db
+    if band and later.band:
+        band = min(band[0], later.band[0]), max(band[1], later.band[1])
+    if snr is not None and later.snr_db is not None:
+        snr = round(mean_level(snr, later.snr_db), 1)
+    return replace(
+        first,
+        sample_count=max(first.sample_stop, later.sample_stop) - first.sample_start,
+        confidence=round(first.confidence + share * (later.confidence - first.confidence), 4),
+        power_db=round(mean_level(first.power_db, later.power_db), 2),
+        snr_db=snr,
+        band=band,
+        ongoing=later.ongoing,
+    )
+
+
+def transmissions(events: Iterable[Event]) -> list[Event]:
+    """One event for each `id`, in the order of their starts."""
+    found: dict[object, Event] = {}
+    for event in events:
+        key = object() if event.id is None else event.id
+        found[key] = joined(found[key], event) if key in found else event
+    return sorted(found.values(), key=lambda event: event.sample_start)

@@ -11,7 +11,7 @@ from .simd import simd_target
 from .types import Array, WfmError
 
 SLICES = _kernels.PATCHES
-RATES = (48e3, 61.44e6)  # the hint saturates outside these
+RATES = (8e3, 61.44e6)  # those of training; the hint saturates outside a model's own
 
 # Seconds after which a technology repeats itself: the 802.11b symbol; the useful OFDM symbols of
 # 802.11a and ax; the 802.15.4 symbol; a third of an LTE symbol (its reference comb); and the
@@ -55,13 +55,15 @@ class Described(NamedTuple):
 class FrontEnd:
     """Describes one stream. The invariant kind remembers the windows before."""
 
-    def __init__(self, spec: FrontEndSpec, rate: float | None, target: str | None = None) -> None:
+    def __init__(
+        self, spec: FrontEndSpec, rate: float | None, target: str | None = None, rates: tuple[float, float] = RATES
+    ) -> None:
         self.spec, self._target = spec, target or simd_target()
         self.reach = 0  # the earlier windows that can change a window's description
         if spec.kind == "invariant":
             lags = [round(delay * (rate or 0)) for delay in spec.delays]
             lags = [lag if 2 <= lag <= _kernels.LONGEST_LAG else 0 for lag in lags]
-            hint = math.log10(min(max(rate, RATES[0]), RATES[1]) / 1e3) / 2 if rate else 0.0
+            hint = math.log10(min(max(rate, rates[0]), rates[1]) / 1e3) / 2 if rate else 0.0
             self.reach = _kernels.MEMORY + max(max(lags) // spec.window, 2)
             self._invariant = _kernels.Invariant(lags, hint, self._target)
 

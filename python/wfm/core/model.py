@@ -5,6 +5,7 @@ import math
 import os
 import threading
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,7 +14,7 @@ import numpy.typing as npt
 import onnxruntime
 
 from .card import CARD_KEY, Card
-from .decisions import Decider, count_feature
+from .decisions import Decider, Extent, count_feature
 from .files import replacing
 from .front_ends import FrontEnd
 from .threads import Shares
@@ -149,7 +150,10 @@ class Model:
 
     def identify(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> list[tuple[str, float]]:
         """The label and confidence of each row, decided as for events: `unknown` included."""
-        choice, confidence = self.decider.decide(self._judge_rows(windows, sample_rate))
+        probabilities = self._judge_rows(windows, sample_rate)
+        if sample_rate:
+            probabilities = self.decider.restricted(probabilities, Extent(sample_rate, sample_rate))
+        choice, confidence = self.decider.decide(probabilities)
         return [
             (self.decider.names[index], sure) for index, sure in zip(choice.tolist(), confidence.tolist(), strict=True)
         ]
@@ -178,15 +182,18 @@ class Model:
         Shares(len(rows), max(self.batch // math.ceil(rows.shape[1] / self.window), 1)).run(fill)
         return probabilities
 
-    def _front_end(self, rate: float | None) -> FrontEnd:
-        """Each thread keeps its last one, which takes as long to make as to use."""
-        if getattr(self._last, "rate", 0) != rate:
-            self._last.rate, self._last.front_end = rate, FrontEnd(self.card.front_end, rate)
-        return self._last.front_end
+    def new_front_end(self, rate: float | None) -> FrontEnd:
+        return FrontEnd(self.card.front_end, rate, rates=self.card.rates)
+
+    def front_end(self, rate: float | None) -> FrontEnd:
+        """For runs that stand alone. Each thread keeps its last few, which take as long to make as to use."""
+        if not hasattr(self._last, "front_end"):
+            self._last.front_end = lru_cache(64)(self.new_front_end)
+        return self._last.front_end(rate)
 
     def _judge_batch(self, rows: Array, rate: float | None) -> Array:
         samples, valid = as_windows(rows, self.window)
-        inputs, power, _ = self._front_end(rate).describe(samples, valid, len(samples) // len(rows))
+        inputs, power, _ = self.front_end(rate).describe(samples, valid, len(samples) // len(rows))
         if len(samples) == len(rows) and not self.card.taught:
             return self.encode(inputs, power)[1]
         return self.pool(inputs, power.reshape(len(rows), -1))[0]

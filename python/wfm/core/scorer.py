@@ -37,7 +37,7 @@ class Scorer:
         shapes = ((len(model.decider.names),), (model.evidence_size,), (), (SLICES,))
         scores = Scores(windows.place, *(np.empty((count, *shape), np.float32) for shape in shapes))
         if count:
-            first = self._front_end or FrontEnd(model.card.front_end, windows.place.segment.rate)
+            first = self._front_end or model.new_front_end(windows.place.segment.rate)
             shares = Shares(count, model.batch, first.reach)
             shares.run(partial(self._fill, scores, windows, first))
         if windows.place.ends_segment:
@@ -48,7 +48,7 @@ class Scorer:
         model, position = self.model, 0
         for batch in batches:
             if batch.start != position and front_end.reach:
-                front_end = FrontEnd(front_end.spec, windows.place.segment.rate)
+                front_end = model.new_front_end(windows.place.segment.rate)
                 front_end.describe(windows.samples[batch.start - front_end.reach : batch.start])
             position, valid = batch.stop, model.window
             if position == len(windows.samples):

@@ -10,6 +10,7 @@ Rng: TypeAlias = "np.random.Generator"
 
 NOISE = "noise"
 UNKNOWN = "unknown"
+CARRIER = "carrier"
 
 
 class WfmError(ValueError):

@@ -3,7 +3,7 @@
 from PyQt5 import QtCore, QtGui, QtWidgets
 
 from ..core.events import Event
-from ..scanning.picture import colour
+from ..core.catalogue import colour
 from .history import History
 from .waterfall import Waterfall
 

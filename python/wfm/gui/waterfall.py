@@ -3,7 +3,7 @@
 import numpy as np
 from PyQt5 import QtCore, QtGui, QtWidgets
 
-from ..scanning.picture import colour
+from ..core.catalogue import colour
 from .history import BINS, ROWS, Snapshot
 
 LEFT, BOTTOM, RANGE_DB, MOST_NAMED = 62, 24, 35, 40

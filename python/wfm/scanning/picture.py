@@ -1,37 +1,16 @@
 """A recording's spectrogram with a labelled box for each event."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from ..core.catalogue import colour
 from ..core.events import Event
 from ..core.files import replacing
-from ..core.types import UNKNOWN, Array
+from ..core.types import Array
 
 COLUMNS, BINS, MOST_NAMED = 1200, 512, 60
-_PALETTE = (
-    "#4fc3f7",
-    "#ffb74d",
-    "#f06292",
-    "#ba9cff",
-    "#69f0ae",
-    "#fff176",
-    "#ff7961",
-    "#80deea",
-    "#c5e1a5",
-    "#ffccbc",
-    "#ea80fc",
-    "#82b1ff",
-)
-_USUAL = ("wifi", "lte", "nr", "dvbt", "ble", "zigbee", "lora", "sigfox", "wisun", "halow", "ook", "fsk")
-
-
-def colour(label: str) -> str:
-    if label == UNKNOWN:
-        return "#ffffff"
-    return _PALETTE[_USUAL.index(label) if label in _USUAL else zlib.crc32(label.encode()) % len(_PALETTE)]
 
 
 def frame_powers(samples: Array) -> Array:

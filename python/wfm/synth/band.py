@@ -7,14 +7,13 @@ import numpy as np
 
 from ..core.events import Event
 from ..core.types import Array, Rng, WfmError
-from ..scanning.baseband import occupied_band
-from .channel import propagate
+from .channel import propagate, respond, to_samples, to_spectrum
 from .draw import gaussian
-from .dsp import phasor
+from .dsp import occupied_band, phasor
 from .emitter import Emitter, PacketEmitter, View
 from .scene import draw_emitter
 
-# In-band SNR is counted over at least this share of the rate, which is about one bin of the scanner.
+# In-band SNR is counted over at least this share of the rate, a few bins of the scanner.
 NARROWEST = 1 / 512
 CELL_PAUSE = 5e-3  # seconds of silence that split an idle cell's signal
 
@@ -50,9 +49,15 @@ class Box:
         time = min(self.stop, other.stop) - max(self.start, other.start)
         return max(time, 0) * max(min(self.high, other.high) - max(self.low, other.low), 0)
 
-    def overlap(self, other: "Box") -> float:
-        """Intersection over union."""
-        return self.shared(other) / (self.area + other.area - self.shared(other))
+    def finds(self, truth: "Box") -> bool:
+        """It has half of their joint time in common with it, holds its centre, and is within 3 times its width."""
+        shared = min(self.stop, truth.stop) - max(self.start, truth.start)
+        widths = sorted(max(box.high - box.low, NARROWEST) for box in (self, truth))
+        return (
+            2 * shared >= max(self.stop, truth.stop) - min(self.start, truth.start)
+            and abs(self.low + self.high - truth.low - truth.high) <= widths[1]
+            and widths[1] <= 3 * widths[0]
+        )
 
 
 @dataclass
@@ -71,9 +76,9 @@ class Band:
     def place(self, label: str, burst: Array, start: int, snr: float) -> bool:
         """Add a clean burst that is already at its frequency, and say whether there was room."""
         burst = burst[: self.count - start]
-        low, high, power = occupied_band(burst)
-        if not power:
+        if not (power := float(np.mean(np.abs(burst) ** 2))):
             return False
+        low, high = occupied_band(burst)
         guard, pause = 0.15 * (high - low) + 6 * NARROWEST, int(3e-4 * self.rate) + 8192
         around = Box(label, start - pause, start + len(burst) + pause, low - guard, high + guard)
         if not self.crowded and any(around.shared(box) for box in self.boxes):
@@ -111,18 +116,25 @@ class Band:
                 return emitter
         raise WfmError(f"no {label} fits in {self.rate:g} S/s: raise the sample rate")
 
-    def received(self) -> Array:
-        """With noise, a DC spike, a spur and an I/Q image, at a receiver's usual level."""
-        samples = self._antenna + gaussian(self.rng, self.count) + gaussian(self.rng, 1) * np.float32(2)
+    def received(self, passband: Array | None = None) -> Array:
+        """With noise, a DC spike, a spur and an I/Q image, at a receiver's usual level.
+
+        `passband` is a response on the channel's GRID, which shapes the signals and the noise alike.
+        """
+        samples = self._antenna + gaussian(self.rng, self.count)
+        if passband is not None:
+            respond(spectrum := to_spectrum(samples), passband)
+            samples = to_samples(spectrum)
+        samples += gaussian(self.rng, 1) * np.float32(2)
         samples += phasor(np.arange(self.count) * self.rng.uniform(-0.45, 0.45)) * np.float32(0.15)
         return (samples + samples.conj() * np.float32(0.015)) * np.float32(2e-3)
 
 
 def matches(truth: Sequence[Box], found: Sequence[Box]) -> list[tuple[int, int]]:
-    """Pairs of indices with one label and an overlap of a half or more. Each box is in one at most."""
+    """Pairs of indices of a true box and one that finds it, whatever their labels. Each box is in one at most."""
     pairs: dict[int, int] = {}
     for index, box in enumerate(truth):
-        fitting = (n for n, other in enumerate(found) if other.label == box.label and box.overlap(other) >= 0.5)
-        if (partner := next((n for n in fitting if n not in pairs), None)) is not None:
+        fitting = (n for n, other in enumerate(found) if other.finds(box) and n not in pairs)
+        if (partner := next(fitting, None)) is not None:
             pairs[partner] = index
     return [(index, partner) for partner, index in pairs.items()]

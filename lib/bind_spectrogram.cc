@@ -1,8 +1,6 @@
-// The scanner's kernels, for scanning/.
+// The kernels on either side of the scanner's FFT, for detection/.
 #include <algorithm>
 #include <optional>
-#include <tuple>
-#include <vector>
 
 #include "module.h"
 
@@ -10,12 +8,6 @@ namespace wfm {
 namespace {
 
 using Frames = py::array_t<std::complex<float>, py::array::c_style>;
-
-int bins_of(const py::array& cells) {
-    if (cells.ndim() != 2 || cells.shape(1) % 64 || cells.shape(1) < 64 || cells.shape(1) > kMostBins)
-        throw py::value_error("a spectrogram must be (N, a multiple of 64 up to 1024)");
-    return cells.shape(1);
-}
 
 const float* values(const Samples& samples) { return reinterpret_cast<const float*>(samples.data()); }
 
@@ -32,12 +24,15 @@ private:
     std::optional<py::gil_scoped_release> release_;
 };
 
-Frames means(const Samples& rows, const std::string& target) {
+// Each row's mean, and its power with the mean left in.
+py::tuple moments(const Samples& rows, const std::string& target) {
     const Kernels& kernels = kernels_for(target);
     const py::ssize_t count = rows.shape(0), length = rows.shape(1);
-    Frames result(count);
-    for (py::ssize_t row = 0; row < count; ++row) kernels.mean(values(rows) + 2 * row * length, length, values_of(result) + 2 * row);
-    return result;
+    Frames means(count);
+    Floats powers(count);
+    for (py::ssize_t row = 0; row < count; ++row)
+        powers.mutable_data()[row] = kernels.mean(values(rows) + 2 * row * length, length, values_of(means) + 2 * row);
+    return py::make_tuple(means, powers);
 }
 
 // Fills `frames` with weighted samples, from sample `first` on and `step` apart. There are zeros past both ends.
@@ -80,44 +75,13 @@ Frames overlap_add(const Samples& frames, float gain, bool turning, const std::s
     return samples;
 }
 
-py::array_t<bool> detect(const Given<float>& power, float floor, const std::string& target) {
-    const int bins = bins_of(power), rows = power.shape(0);
-    py::array_t<bool> busy({rows, bins});
-    kernels_for(target).detect(power.data(), rows, bins, floor, busy.mutable_data());
-    return busy;
-}
-
-// Each stretch of busy bins as (row, low, high). A hole of up to a tenth of the narrower side,
-// such as OFDM's empty carriers or a fade, does not end one.
-std::vector<std::tuple<int, int, int>> runs(const Given<bool>& busy) {
-    const int bins = bins_of(busy);
-    std::vector<std::tuple<int, int, int>> found;
-    for (int row = 0; row < busy.shape(0); ++row) {
-        const bool *const begin = busy.data(row), *const end = begin + bins;
-        for (const bool* cell = begin; (cell = std::find(cell, end, true)) != end;) {
-            int low = cell - begin;
-            const int high = (cell = std::find(cell, end, false)) - begin;
-            while (!found.empty()) {
-                const auto [last_row, last_low, last_high] = found.back();
-                if (last_row != row || low - last_high > 1 + std::min(high - low, last_high - last_low) / 10) break;
-                low = last_low, found.pop_back();
-            }
-            found.emplace_back(row, low, high);
-        }
-    }
-    return found;
-}
-
 }  // namespace
 
-void bind_scanning(py::module_& m) {
-    m.attr("IMAGE") = kImage;
+void bind_spectrogram(py::module_& m) {
     m.def("taper", &taper, py::arg(), py::arg(), py::arg(), py::arg(), py::arg().noconvert(), py::arg());
-    m.def("means", &means);
+    m.def("moments", &moments);
     m.def("mean_powers", &mean_powers);
     m.def("overlap_add", &overlap_add);
-    m.def("detect", &detect);
-    m.def("runs", &runs);
 }
 
 }  // namespace wfm

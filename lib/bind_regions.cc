@@ -1,0 +1,57 @@
+// The detector's kernel, for detection/detector.py.
+#include <array>
+
+#include "module.h"
+#include "regions.h"
+
+namespace wfm {
+namespace {
+
+using Found = std::tuple<int, int, int, int, double, bool>;
+
+// `power` is a ring of rows, of which one for each `gain` is read, from `first` on. A cell's floor is its
+// row's `gain` times its bin's `floor`. For each box it returns its rows and its bins, each as the
+// first and the one after the last; its power over the floor, without stronger boxes; and whether it has ended.
+std::vector<Found> regions(const Given<float>& power, py::ssize_t first, const Given<float>& gain,
+                           const Given<float>& floor, float dof, std::array<float, 4> gaps) {
+    const int rows = gain.size(), bins = floor.size();
+    if (power.ndim() != 2 || power.shape(1) != bins || !bins || bins % kTileBins || rows > power.shape(0) || first < 0)
+        throw py::value_error("the spectrogram must have a row for each gain, and a multiple of 32 bins");
+    if (!(dof > 0 && gaps[0] <= gaps[1])) throw py::value_error("dof or gaps is out of range");
+    const py::gil_scoped_release release;
+    thread_local std::vector<float> kept;  // fresh memory is slow
+    kept.resize(std::max(kept.size(), std::size_t(rows + 1) * bins));
+    float *const weights = kept.data(), *const cells = weights + bins;
+    const float* const shape = floor.data();
+    const auto row_at = [&](int row) { return power.data((first + row) % power.shape(0)); };
+    for (int b = 0; b < bins; ++b) weights[b] = 1 / shape[b];
+    for (int r = 0; r < rows; ++r) {
+        const float *const from = row_at(r), weight = 1 / gain.data()[r];
+        for (int b = 0; b < bins; ++b) {
+            const float level = from[b] * weights[b] * weight;
+            cells[std::ptrdiff_t{r} * bins + b] = level > 1e-6f ? std::min(level, 1e15f) : 1e-6f;  // NaN too
+        }
+    }
+    std::vector<Found> found;
+    RegionFinder(cells, rows, bins, dof, {gaps[0], gaps[1], gaps[2], gaps[3]}).find([&](const Box& box) {
+        double total = 0, count = 0;
+        for (int r = box.rows.first; r < box.rows.last; ++r) {
+            const float *const from = row_at(r), *const levels = cells + std::ptrdiff_t{r} * bins, row_gain = gain.data()[r];
+            float excess = 0, free = 0;
+#pragma omp simd reduction(+ : excess, free)
+            for (int b = box.bins.first; b < box.bins.last; ++b) {
+                const float weight = levels[b] > kClaimed ? 1.0f : 0.0f;
+                excess += weight * (from[b] - row_gain * shape[b]), free += weight;
+            }
+            total += excess, count += free;
+        }
+        found.emplace_back(box.rows.first, box.rows.last, box.bins.first, box.bins.last, total / count * box.bins.size(), box.ended);
+    });
+    return found;
+}
+
+}  // namespace
+
+void bind_regions(py::module_& m) { m.def("regions", &regions); }
+
+}  // namespace wfm

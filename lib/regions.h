@@ -1,0 +1,331 @@
+// The detector: boxes around the signals in a spectrogram, the strongest first.
+//
+// Cells are divided by the noise floor. The best seed that is left grows to a box, by walking
+// outward in frequency and in time by turns. The box is then claimed, and its skirts join the
+// floor, so that only what stands clear of them can seed another.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace wfm {
+
+// Levels are powers over the floor's.
+constexpr float kSeedLevel = 2.7f;      // the mean of 32 cells, which noise reaches once in 10^9
+constexpr float kFaintestLevel = 2.3f;  // the mean of a whole tile, and of a box
+constexpr float kFloorError = 1.4f;     // a box must be evident over a floor that is this much higher
+constexpr float kContrast = 50;         // a box ends where the level has fallen towards this far: at about -11 dB
+constexpr float kEvidence = 11;         // the log-likelihood ratio that ends a walk, or resumes it after a hole
+constexpr float kHole = 0.03f;          // of its width: a hole in a spectrum, such as OFDM's at its centre
+constexpr int kLineBins = 5;            // the widest that a bare tone is
+constexpr float kClaimed = 0;           // no other cell is 0
+constexpr int kTileRows = 16, kTileBins = 32;
+
+struct Span {
+    int first, last;  // `last` is the one after it
+
+    int size() const { return last - first; }
+    bool operator==(const Span& other) const { return first == other.first && last == other.last; }
+};
+
+struct Box {
+    Span rows, bins;
+    float level;
+    bool ended;  // the rows after it show that it has
+
+    bool operator==(const Box& other) const { return rows == other.rows && bins == other.bins; }
+};
+
+// What a box outlasts. `cycles` is the area, in cells, of the smallest packet.
+struct Gaps {
+    float shortest, longest, cycles, widest_pulse;
+
+    // Rows of silence, after `run` rows that were on. A brief, narrow run is a pulse of a train.
+    int pause(int width, int run) const {
+        return int(run <= 3 && width < widest_pulse ? longest : std::clamp(cycles / std::max(width - 3, 1), shortest, longest));
+    }
+
+    // Bins between the lines of a brief burst, which are too close to be signals of their own.
+    int comb(int rows) const { return int(cycles / rows); }
+};
+
+class RegionFinder {
+public:
+    // `cells` is (rows, bins), and is used up. `dof` is the number of independent samples in a cell.
+    RegionFinder(float* cells, int rows, int bins, float dof, Gaps gaps)
+        : cells_(cells), rows_(rows), bins_(bins), dof_(dof), gaps_(gaps), spectrum_(bins), known_(bins / kTileBins) {}
+
+    // `found(box)` is called for each box before it is claimed.
+    template <class Found>
+    void find(Found found) {
+        std::priority_queue<std::tuple<float, int, int>> tiles;
+        for (int row = 0; row < rows_; row += kTileRows)
+            for (int bin = 0; bin < bins_; bin += kTileBins)
+                if (const float level = seed_in(row, bin).level) tiles.emplace(level, row, bin);
+
+        while (!tiles.empty()) {
+            const auto [queued, row, bin] = tiles.top();
+            tiles.pop();
+            const Box seed = seed_in(row, bin);
+            if (!seed.level) continue;
+            tiles.emplace(seed.level, row, bin);
+            if (seed.level < queued) continue;  // an earlier box has taken part of it
+            const Box box = grow(seed);
+            if (!is_evident(box)) {
+                scale(seed.rows, seed.bins, 1 / seed.level);
+                continue;
+            }
+            found(box);
+            flatten_skirts(box);
+            for (int r = box.rows.first; r < box.rows.last; ++r) std::fill_n(at(r) + box.bins.first, box.bins.size(), kClaimed);
+        }
+    }
+
+private:
+    // Over some unclaimed cells.
+    struct Sum {
+        float power = 0, count = 0;
+
+        float mean() const { return count ? power / count : 0; }
+        void operator+=(const Sum& other) { power += other.power, count += other.count; }
+    };
+
+    float* at(int row) const { return cells_ + std::ptrdiff_t{row} * bins_; }
+
+    Span padded(Span rows) const { return {std::max(rows.first - 1, 0), std::min(rows.last + 1, rows_)}; }
+
+    void scale(Span rows, Span bins, float gain) {
+        for (int r = rows.first; r < rows.last; ++r)
+            for (int b = bins.first; b < bins.last; ++b) at(r)[b] *= gain;
+    }
+
+    // The strongest block of a tile: 1 row by 32 bins, 4 by 8, 16 by 2, or all of it. Level 0 if none will do.
+    Box seed_in(int row, int bin) const {
+        Box best{};
+        const auto offer = [&](float sum, int r, int rows, int b, int bins, float least) {
+            const float level = sum / (rows * bins);
+            if (level > least && level > best.level) best = {{r, std::min(r + rows, rows_)}, {bin + b, bin + b + bins}, level, false};
+        };
+        float tall[kTileBins] = {};
+        for (int first = row; first < std::min(row + kTileRows, rows_); first += 4) {
+            float square[kTileBins] = {};
+            for (int r = first; r < std::min(first + 4, rows_); ++r) {
+                const float* const cells = at(r) + bin;
+                for (int b = 0; b < kTileBins; ++b) square[b] += cells[b];
+                offer(total(cells, kTileBins), r, 1, 0, kTileBins, kSeedLevel);
+            }
+            for (int b = 0; b < kTileBins; b += 8) offer(total(square + b, 8), first, 4, b, 8, kSeedLevel);
+            for (int b = 0; b < kTileBins; ++b) tall[b] += square[b];
+        }
+        for (int b = 0; b < kTileBins; b += 2) offer(tall[b] + tall[b + 1], row, kTileRows, b, 2, kSeedLevel);
+        offer(total(tall, kTileBins), row, kTileRows, 0, kTileBins, kFaintestLevel);
+        return best;
+    }
+
+    static float total(const float* values, int count) {
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int i = 0; i < count; ++i) sum += values[i];
+        return sum;
+    }
+
+    Sum across(int row, int first, int last) const {
+        const float* const cells = at(row);
+        float power = 0, count = 0;
+        first = std::max(first, 0), last = std::min(last, bins_);
+#pragma omp simd reduction(+ : power, count)
+        for (int b = first; b < last; ++b) power += cells[b], count += cells[b] > kClaimed ? 1.0f : 0.0f;
+        return {power, count};
+    }
+
+    // One row of a box. It counts as claimed if most of it is, and as noise if a wider signal fills it.
+    Sum profile(int row, Span bins) const {
+        const Sum own = across(row, bins.first, bins.last);
+        if (4 * own.count < bins.size()) return {};
+        const int guard = 4 + bins.size() / 2;
+        if (8 * bins.size() > bins_) return own;
+        const float beside = std::min(across(row, bins.first - guard, bins.first).mean(), across(row, bins.last, bins.last + guard).mean());
+        return beside > kSeedLevel && 2 * beside > own.mean() && crossed(row, bins, guard) ? Sum{own.count, own.count} : own;
+    }
+
+    // Like channels side by side have a valley between them, and a wider signal has none.
+    bool crossed(int row, Span bins, int guard) const {
+        return std::max(across(row, bins.first - 2, bins.first).mean(), across(row, bins.last, bins.last + 2).mean()) >
+               0.3f * across(row, bins.first - guard, bins.last + guard).mean();
+    }
+
+    // Each bin's sum over `rows`, computed when first asked for.
+    void take_spectrum_over(Span rows) {
+        if (!(rows == spectrum_rows_)) std::fill(known_.begin(), known_.end(), false);
+        spectrum_rows_ = rows;
+    }
+
+    Sum spectrum(int bin) {
+        if (const int tile = bin / kTileBins; !known_[tile]) {
+            float power[kTileBins] = {}, count[kTileBins] = {};
+            for (int r = spectrum_rows_.first; r < spectrum_rows_.last; ++r) {
+                const float* const cells = at(r) + tile * kTileBins;
+                for (int b = 0; b < kTileBins; ++b) power[b] += cells[b], count[b] += cells[b] > kClaimed ? 1.0f : 0.0f;
+            }
+            for (int b = 0; b < kTileBins; ++b) spectrum_[tile * kTileBins + b] = {power[b], count[b]};
+            known_[tile] = true;
+        }
+        return spectrum_[bin];
+    }
+
+    // The span that is on, around the strongest place of `seen`, and its level there: a mean over each `block`
+    // of places, weighted by power. `sum(i)` gives the cells at place i.
+    // It outlasts `hole(size, run)` places that are off after `run` that were on, and
+    // `claimed(size)` that belong to another box.
+    template <class Cells, class Hole, class Claimed>
+    std::tuple<Span, float, bool> walk(Span seen, int block, int end, Cells sum, Hole hole, Claimed claimed) const {
+        int anchor = seen.first;
+        double power = 0, squares = 0, strongest = 0;
+        for (int first = seen.first; first < seen.last; first += block) {
+            Sum part;
+            for (int i = first; i < std::min(first + block, seen.last); ++i) {
+                const Sum cells = sum(i);
+                part += cells;
+                if (cells.power > strongest) strongest = cells.power, anchor = i;
+            }
+            if (part.count) power += part.power, squares += double(part.power) * part.mean() / (1 + 1 / (dof_ * part.count));
+        }
+        if (!power) return {seen, 0, true};
+
+        // Cells are exponential, with the mean `level` where the signal is on and `off` elsewhere.
+        const float level = std::max<float>(squares / power, kFaintestLevel), contrast = std::min(level, kContrast);
+        const float slope = (contrast - 1) / level, offset = std::log(contrast);
+        Span span{anchor, anchor + 1};
+        int i = 0, run = 1;
+        for (const int step : {1, -1, 1}) {  // the holes that it outlasts grow with it
+            float since_edge = 0, since_lowest = 0;
+            int quiet = 0, hidden = 0;
+            for (i = step > 0 ? span.last : span.first - 1; i >= 0 && i < end; i += step) {
+                const Sum cells = sum(i);
+                if (!cells.count) {
+                    if (++hidden > claimed(span.size())) break;
+                    continue;
+                }
+                const float evidence = dof_ * (cells.power * slope - cells.count * offset);
+                since_edge += evidence, since_lowest = std::max(since_lowest + evidence, 0.0f);
+                if (since_edge > 0 || since_lowest > kEvidence) {
+                    (step > 0 ? span.last : span.first) = i + (step > 0);
+                    run = quiet > 1 ? 1 : run + 1;
+                    since_edge = since_lowest = quiet = hidden = 0;
+                } else if (++quiet > hole(span.size(), run) && since_edge < -kEvidence) {
+                    break;
+                }
+            }
+        }
+        return {span, squares / power, i < end};
+    }
+
+    float power_in(Span bins) {
+        float power = 0;
+        for (int bin = bins.first; bin < bins.last; ++bin) power += spectrum(bin).mean();
+        return power;
+    }
+
+    // A spectral line may stand on a wider signal, or among others of a comb. That is the signal to take, if
+    // it holds most of the power.
+    Span band_around(Span seen) {
+        const auto from = [&](Span span, int block, int hole) {
+            return std::get<Span>(walk(
+                span, block, bins_, [&](int bin) { return spectrum(bin); }, [=](int size, int) { return hole + int(kHole * size); },
+                [](int size) { return std::max(kLineBins, size / 3); }));
+        };
+        const Span band = from(seen, std::max(seen.size() / 8, 1), 0);
+        const int comb = std::min(gaps_.comb(spectrum_rows_.size()), kTileBins);
+        if (band.size() > std::max(kLineBins, comb)) return band;
+        const Span near{std::max(band.first - 8, 0), std::min(band.last + 8, bins_)}, wider = from(near, near.size(), comb);
+        return power_in(wider) - wider.size() > 2 * power_in(band) ? wider : band;
+    }
+
+    bool is_evident(const Box& box) const {
+        float evidence = 0;
+        for (int row = box.rows.first; row < box.rows.last && evidence < 2 * kEvidence; ++row) {
+            const Sum cells = across(row, box.bins.first, box.bins.last);
+            const float level = box.level / kFloorError;
+            evidence = std::max(evidence + dof_ * (cells.power / kFloorError * (1 - 1 / level) - cells.count * std::log(level)), 0.0f);
+        }
+        return box.level > kFaintestLevel && evidence >= 2 * kEvidence;
+    }
+
+    Box grow(Box box) {
+        spectrum_rows_ = {};
+        Box before{};
+        for (int turn = 0; turn < 64; ++turn) {  // a slow chirp gains a few rows a turn
+            Box next;
+            take_spectrum_over(padded(box.rows));  // or a chirp would not lead on to its next row
+            next.bins = band_around(box.bins);
+            if (turn && next.bins == box.bins) break;
+            std::tie(next.rows, next.level, next.ended) = walk(
+                box.rows, 1, rows_, [&](int row) { return profile(row, next.bins); },
+                [&](int, int run) { return gaps_.pause(next.bins.size(), run); }, [&](int) { return rows_; });
+            const bool settled = next.rows == box.rows || next == before;
+            before = std::exchange(box, next);
+            if (settled) break;
+        }
+        return box;
+    }
+
+    // A skirt is the spectrum beside a box for as long as it keeps falling, across the nulls between side
+    // lobes. It falls at least as the square of the distance, so a shelf or a neighbour is no part of it.
+    // The rows in which the signal starts and stops hold a click too, which falls just so.
+    void flatten_skirts(const Box& box) {
+        const Span rows = padded(box.rows);
+        const float half = box.bins.size() / 2.0f;
+        take_spectrum_over(rows);
+        const float power = power_in(box.bins) * rows.size() / box.rows.size(), edge = std::max(power / box.bins.size() / 6, 1.0f);
+        const int smoothing = int(std::ceil(16 / (dof_ * box.rows.size())));
+
+        std::vector<float> skirt(bins_, 1), click(bins_, 1);
+        std::fill_n(click.begin() + box.bins.first, box.bins.size(), std::max(box.level / 4, 1.0f));
+        Span reach = box.bins;
+        for (const int step : {1, -1}) {
+            const int first = step > 0 ? box.bins.last : box.bins.first - 1, room = step > 0 ? bins_ - first : first + 1;
+            float lowest = edge;
+            for (int distance = 0; distance < room && lowest > 1.2f;) {
+                const int block = std::min(std::max({2, smoothing, int(0.6f * half), distance / 4}), room - distance);
+                float highest = 0;
+                for (int d = distance; d < distance + block; d += smoothing) {
+                    Sum sum;
+                    for (int k = d; k < std::min(d + smoothing, room); ++k) sum += spectrum(first + step * k);
+                    highest = std::max(highest, sum.mean());
+                }
+                lowest = std::min(lowest, highest);
+                for (const int stop = distance + block; distance < stop; ++distance) {
+                    const float near = half / (half + distance);
+                    skirt[first + step * distance] = std::max(std::min(lowest, edge * near * near), 1.0f);
+                }
+                lowest = std::min(lowest, skirt[first + step * (distance - 1)]);
+                (step > 0 ? reach.last : reach.first) = first + step * distance + (step < 0);
+            }
+            for (int distance = 0; distance < room; ++distance) {
+                const float away = distance + std::max(half / 2, 2.0f);
+                click[first + step * distance] = std::max(skirt[first + step * distance], power / (12 * away * away));
+            }
+        }
+        for (int bin = 0; bin < bins_; ++bin) skirt[bin] = 1 / skirt[bin], click[bin] = 1 / click[bin];
+        for (int r = rows.first; r < rows.last; ++r) {
+            const bool keyed = r <= box.rows.first || r >= box.rows.last - 1;
+            const Span bins = keyed ? Span{0, bins_} : reach;
+            const float* const gains = keyed ? click.data() : skirt.data();
+            for (int b = bins.first; b < bins.last; ++b) at(r)[b] *= gains[b];
+        }
+    }
+
+    float* const cells_;
+    const int rows_, bins_;
+    const float dof_;
+    const Gaps gaps_;
+    Span spectrum_rows_{};
+    std::vector<Sum> spectrum_;
+    std::vector<char> known_;  // for each tile of `spectrum_`
+};
+
+}  // namespace wfm

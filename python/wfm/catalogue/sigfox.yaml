@@ -1,0 +1,5 @@
+# The uplink, at 100 or 600 baud: 0.18 to 2.1 s a frame.
+bandwidth: [40, 2.5k]
+duration: [0.15, 3]
+lowest_rate: 2k
+colour: '#80deea'

@@ -1,0 +1,80 @@
+"""A region of the spectrogram as samples of its own, at baseband."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import scipy.fft
+
+from ..core.types import Array
+from .regions import Region
+from .spectrogram import Spectrogram, fill_with_noise
+from .thresholds import MOST_BINS, OVERSAMPLING
+
+FEWEST_BINS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Baseband:
+    samples: Array
+    start: int  # in the stream's samples
+    ratio: float  # of its rate to the stream's
+    centre: float  # cycles a sample of the stream
+
+    def cut(self, start: int, stop: int) -> "Baseband":
+        """The part between two of the stream's samples."""
+        first, last = (max(round((edge - self.start) * self.ratio), 0) for edge in (start, stop))
+        return Baseband(self.samples[first:last], self.start + round(first / self.ratio), self.ratio, self.centre)
+
+    def retuned(self, ratio: float, centre: float) -> "Baseband":
+        """At a rate that is no lower, and another centre. The phase still counts from the stream's start."""
+        samples = self.samples
+        if ratio != self.ratio:
+            from scipy.signal import resample_poly  # slow to import
+
+            samples = resample_poly(samples, *Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio())
+        turns = (self.centre - centre) * (self.start + np.arange(len(samples)) / ratio)
+        angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
+        return Baseband(samples * (np.cos(angles) + 1j * np.sin(angles)), self.start, ratio, centre)
+
+
+def channel(spectrogram: Spectrogram, region: Region, slowest: float) -> range:
+    """The region's bins, with enough around them to look like a capture tuned to it, at `slowest` S/s or more."""
+    wanted = max(OVERSAMPLING * region.width, slowest * spectrogram.bins / spectrogram.rate, FEWEST_BINS)
+    half = scipy.fft.next_fast_len(math.ceil(wanted / 2), real=True)
+    if 2 * half >= spectrogram.bins:
+        return range(spectrogram.bins)
+    middle = (region.low + region.high) // 2
+    return range(middle - half, middle + half)
+
+
+def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Region]) -> Array | None:
+    """Which of these (rows, bins) other signals hold, if any do. A neighbour reaches halfway to the region."""
+    cells = None
+    for other in others:
+        if other.stop < rows.start or other.start > rows.stop or other.high < bins.start or other.low > bins.stop:
+            continue
+        if other.gap(region) >= 0:
+            spare = other.gap(region) // 2
+            low, high = (other.low - spare, bins.stop) if other.low > region.low else (bins.start, other.high + spare)
+        elif -2 * other.gap(region) > region.width and other.power * region.width > 2 * region.power * other.width:
+            low, high = bins.start, bins.stop  # it occludes the region
+        else:
+            continue
+        if cells is None:
+            cells = np.zeros((len(rows), len(bins)), bool)
+        first, last = max(other.start - 1 - rows.start, 0), other.stop + 1 - rows.start
+        cells[first:last, max(low - bins.start, 0) : max(high - bins.start, 0)] = True
+    return cells
+
+
+def extract(spectrogram: Spectrogram, rows: range, bins: range, foreign: Array | None, floor: Array) -> Baseband:
+    """Other signals give way to noise at the `floor` of these bins, since a model expects noise and not a hole."""
+    frames = np.array(spectrogram.frames.cut(rows, bins))
+    if foreign is not None:
+        fill_with_noise(frames, foreign, floor)
+    middle, start, ratio = (bins.start + bins.stop) // 2, rows.start * spectrogram.row, len(bins) / spectrogram.bins
+    samples = spectrogram.to_samples(frames, middle)[: int((spectrogram.samples - start) * ratio)]
+    return Baseband(samples, start, ratio, middle / spectrogram.bins - 0.5)

@@ -1,0 +1,159 @@
+"""The noise floor: a shape across the band, times a gain for each row.
+
+The shape is the lower envelope of the quietest rows, so it follows the passband. A signal wider
+than FLOOR_SPAN would be part of it, so its highest plateau must prove to be a receiver's noise:
+around 0 Hz, and without structure. A rise of the whole band must prove the same, to be a gain step.
+"""
+
+import math
+
+import numpy as np
+import scipy.fft
+
+from ..core.types import Array
+from .spectrogram import GROUPS, Spectrogram, fill_with_noise
+from .structure import is_signal
+from .thresholds import DRIFT, FLOOR_SPAN, GAIN_DRIFT, GAIN_STEP, PLATEAU, QUIET_SHARE
+
+TESTED_SAMPLES = 1 << 17
+DYNAMIC_RANGE = 1e-10  # below the strongest bin there is only rounding
+
+
+def runs(on: Array) -> list[range]:
+    """The stretches where `on` is true."""
+    edges = np.flatnonzero(np.diff(on, prepend=False, append=False)).tolist()
+    return [range(first, last) for first, last in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _sliding(values: Array, reach: int, combine: np.ufunc) -> Array:
+    """Combines each value with those within `reach`, by doubling."""
+    values, width = np.concatenate([values[:1].repeat(reach), values, values[-1:].repeat(reach)]), 1
+    while width < 2 * reach + 1:
+        shift = min(width, 2 * reach + 1 - width)
+        values, width = combine(values[shift:], values[:-shift]), width + shift
+    return values
+
+
+def _opened(values: Array, reach: int) -> Array:
+    """Without the peaks that are narrower than twice `reach`: the morphological opening."""
+    return _sliding(_sliding(values, reach, np.minimum), reach, np.maximum)
+
+
+def _smoothed(values: Array, reach: int) -> Array:
+    padded = np.concatenate([values[:reach][::-1], values, values[::-1][:reach]])
+    return np.convolve(padded, np.full(2 * reach + 1, 1 / (2 * reach + 1), np.float32), "valid")
+
+
+def _plateau(shape: Array, depth: float = PLATEAU) -> range:
+    top = int(shape.argmax())
+    return next(run for run in runs(shape > shape[top] / depth) if top in run)
+
+
+def _foot(slope: Array, stride: int) -> float:
+    """The level at which a fall first flattens."""
+    for place in range(0, len(slope) - 1, max(stride // 2, 1)):
+        if slope[place] < DRIFT * slope[place : place + stride + 1].min():
+            return float(slope[min(place + stride // 2, len(slope) - 1)])
+    return float(slope[-1])
+
+
+class NoiseFloor:
+    def __init__(self, spectrogram: Spectrogram) -> None:
+        self._spectrogram = spectrogram
+        self.shape: Array = np.ones(spectrogram.bins, np.float32)
+        self.hidden = False  # a signal fills the band, so the shape is a guess
+        self._envelope = self.shape  # the shape before any plateau was taken out
+        self._proven: Array = np.zeros(spectrogram.bins, np.float32)  # the last envelope that was all noise
+        self._coarse: Array = np.ones(GROUPS, np.float32)  # of the quietest rows
+
+    def update(self, rows: range) -> None:
+        """Take the shape from these rows."""
+        spectrogram = self._spectrogram
+        coarse = spectrogram.coarse.cut(rows) + np.float32(1e-37)
+        # The total counts too, since a receiver's noise falls while a strong signal saturates it.
+        levels = (np.log(coarse).mean(axis=1) + np.log(coarse.sum(axis=1))) / 2
+        order = np.argsort(levels, kind="stable")
+        order = order[levels[order] > levels.max() + math.log(DYNAMIC_RANGE)]  # not digital silence
+        chosen = order[len(order) // 32 :][: max(int(QUIET_SHARE * len(order)), 4)] + rows.start
+        quiet = spectrogram.power.cells[chosen % len(spectrogram.power.cells)].mean(axis=0)
+        quiet = np.maximum(quiet, max(DYNAMIC_RANGE * quiet.max(), 1e-35))
+        self._coarse = quiet.reshape(GROUPS, -1).sum(axis=1)
+        smooth = _smoothed(quiet, min(int(48 / (len(chosen) * spectrogram.dof)), spectrogram.bins // 32))
+        envelope = _opened(smooth, int(FLOOR_SPAN * spectrogram.bins / 2))
+        above = np.sort(smooth / envelope)  # an envelope lies below the mean of the noise
+        self._envelope = envelope * above[np.searchsorted(above, 2) // 2]
+        self.shape, self.hidden = self._envelope, False
+        if not np.all(np.abs(self._proven / self._envelope - 1) < DRIFT - 1):
+            steady = max(runs(self._rise(rows) < GAIN_DRIFT), key=len, default=range(0))
+            self._take_out_signals(smooth, rows[steady.start : steady.stop])
+
+    def _take_out_signals(self, quiet: Array, rows: range) -> None:
+        bins, free = len(quiet), np.ones(len(quiet), bool)
+        for _ in range(8):
+            plateau = _plateau(self.shape)
+            own, top = slice(plateau.start, plateau.stop), float(self.shape.max())
+            if 2 * np.count_nonzero(free[own]) < len(plateau):
+                break
+            sides = [side for side in (self.shape[: plateau.start][::-1], self.shape[plateau.stop :]) if len(side) > 1]
+            foot = min(max((_foot(side, bins // 32) for side in sides), default=0), top / PLATEAU)
+            off_centre = 3 * min(bins // 2 - plateau.start, plateau.stop - bins // 2) < len(plateau)
+            peak = max(map(len, runs(free[own] & (quiet[own] > 2 * self.shape[own]))), default=0) > len(plateau) / 2
+            has_edges = len(plateau) < bins * (1 - FLOOR_SPAN)
+            by_shape = peak or (off_centre and top > 2 * PLATEAU * foot)
+            if not (by_shape or (free[own].all() and self._holds_signal(rows, 1, has_edges and len(sides) == 2))):
+                break
+            if not has_edges:
+                self.shape, self.hidden = np.minimum(self.shape, top / (2 * PLATEAU)), True
+                break
+            hill = next(run for run in runs(self.shape > foot) if plateau.start in run)
+            self.shape = self.shape.copy()
+            self.shape[hill.start : hill.stop], free[hill.start : hill.stop] = foot, False
+        if self.shape is self._envelope:
+            self._proven = self.shape
+
+    def _holds_signal(self, rows: range, gain: float, has_edges: bool) -> bool:
+        """Whether the highest plateau is a signal. Under a far stronger one it is that one's splatter, if anything."""
+        spectrogram, bins = self._spectrogram, _plateau(self.shape, PLATEAU**2.5)
+        rows = rows[: TESTED_SAMPLES * spectrogram.bins // len(bins) // spectrogram.row]
+        if len(rows) < 2:
+            return False
+        floor, spectrum = gain * self.shape[bins.start : bins.stop], spectrogram.spectrum(rows, bins)
+        if spectrum.sum() > PLATEAU ** (1 + has_edges) * floor.sum():
+            return False
+        # Spurs, and bursts in a part of the band, give way to noise.
+        spurs = spectrum > PLATEAU * _opened(spectrum, 3)
+        rises = spectrogram.coarse.cut(rows) / self._coarse
+        bursts = rises > PLATEAU * np.maximum(np.median(rises, axis=1, keepdims=True), gain)
+        others = _sliding(spurs, 1, np.logical_or) | bursts[:, np.array(bins) * GROUPS // spectrogram.bins]
+        size = 2 * scipy.fft.next_fast_len(len(bins) * 5 // 8 + 1, real=True)
+        frames = np.zeros((len(rows), spectrogram.row_frames, size), np.complex64)
+        inside = frames[..., : len(bins)]
+        inside[...] = spectrogram.frames.cut(rows, bins)
+        fill_with_noise(inside, others, floor)
+        samples = spectrogram.to_samples(frames, bins.start + size // 2)
+        return is_signal(samples[size // 2 : -size // 2], len(_plateau(self.shape)) / size, has_edges)
+
+    def _rise(self, rows: range) -> Array:
+        """How far most of the band lies above the quietest rows, for each row."""
+        ratios = self._spectrogram.coarse.cut(rows) / self._coarse
+        rise = np.partition(ratios, GROUPS // 3, axis=1)[:, GROUPS // 3]
+        return _smoothed(rise, min(512 // self._spectrogram.bins, len(rows)))
+
+    def gains(self, rows: range, final: bool) -> Array:
+        """Each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""
+        rise = self._rise(rows)
+        gains = np.maximum(rise, 1)
+        for run in runs(rise > DRIFT) if rise.max() > GAIN_DRIFT else ():
+            part = rise[run.start : run.stop]
+            if part.max() < GAIN_DRIFT:
+                continue
+            level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows)
+            lasting = 2 * len(run) > self._spectrogram.step and (final or ended)
+            step = lasting and (level < GAIN_STEP or not (run.start and ended))
+            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level, False):
+                # A step of gain may change the passband a little too.
+                most = np.sort(self._spectrogram.coarse.cut(rows[run.start : run.stop]).mean(axis=0) / self._coarse)
+                gains[run.start : run.stop] *= min(max(most[3 * GROUPS // 4] / level, 1), 2)
+            else:
+                gains[run.start : run.stop] = 1
+        return gains

@@ -1,0 +1,42 @@
+"""A box in the spectrogram, as the stages pass it on."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(eq=False, slots=True)
+class Region:
+    start: int  # rows
+    stop: int
+    low: int  # bins
+    high: int
+    power: float = 0.0  # over the floor, as a sum over its bins
+    began: bool = True  # its start was seen: it is neither the stream's, nor a cut
+    ended: bool = True  # its stop was seen
+    parts: list["Region"] = field(default_factory=list)  # the boxes that are this signal or its leakage
+
+    @property
+    def rows(self) -> range:
+        return range(self.start, self.stop)
+
+    @property
+    def bins(self) -> range:
+        return range(self.low, self.high)
+
+    @property
+    def length(self) -> int:
+        return self.stop - self.start
+
+    @property
+    def width(self) -> int:
+        return self.high - self.low
+
+    @property
+    def centre(self) -> float:
+        return (self.low + self.high - 1) / 2
+
+    def shared_rows(self, other: "Region") -> range:
+        return range(max(self.start, other.start), min(self.stop, other.stop))
+
+    def gap(self, other: "Region") -> int:
+        """The bins between them: negative where they overlap."""
+        return max(self.low, other.low) - min(self.high, other.high)

@@ -1,0 +1,51 @@
+"""Every threshold of the stages in this package. The box search has its own, in lib/regions.h.
+
+Ratios are of powers. Times are in seconds, and frequencies in Hz.
+"""
+
+# The spectrogram
+BIN_WIDTH = 1200  # the widest bin that parts 12.5 kHz channels, for as long as MOST_BINS allows
+FEWEST_BINS, MOST_BINS = 128, 2048
+WIDEBAND = 14e6  # above this rate no bins part narrow channels, and half as many suit the brief packets
+BLOCK = 0.27  # a longer signal is measured in pieces
+BLOCK_SAMPLES = (1 << 14, 1 << 21)
+STEPS = 4  # times in a block that the detector looks for signals that have ended
+
+# The floor
+QUIET_SHARE = 0.2  # of the rows, from which the floor is taken
+FLOOR_SPAN = 1 / 8  # of the band: anything narrower is no part of the floor
+PLATEAU = 4  # a plateau of the floor reaches this far below its top
+DRIFT = 1.5  # a smaller change of level is none
+GAIN_DRIFT = 3  # the floor follows a rise of the whole band up to this untested
+GAIN_STEP = 10  # and up to this, if it is noise; or any rise of noise that lasts
+
+# What noise does not show
+FLAT_ENVELOPE = 1.4  # the kurtosis is below this; noise has 2, and about 1.6 when it is clipped hard
+GAP_DEPTH = 6  # brief gaps lie this far below the mean
+ECHO = 0.3  # the correlation at twice a lag, over that at the lag
+SYMBOL_LINE = 0.025  # a line in the envelope's spectrum, or a correlation, over the mean power
+SIGNIFICANCE = 5  # times the scatter that noise gives to a line
+
+# The detector
+PAUSE = (2.5e-4, 0.012)  # the silence that a box outlasts, for the widest and the narrowest signals
+PAUSE_CYCLES = 200  # between those limits it is this over the bandwidth
+WIDEST_PULSE = 100e3  # up to this, a brief box waits the longest for the next pulse of a train
+
+# Parts of one signal, and its leakage
+WIDEST_SHIFT = 600e3  # between two tones of an FSK
+TAKES_TURNS = 0.78  # the variance of the sum of two tones' powers, over the sum of their variances
+KEEPS_STEP = 0.5  # the correlation of two powers
+KEYED = 0.25  # the scatter of a keyed signal's power from row to row, over its mean
+LIKE_POWER = 30  # parts of one signal are within this of each other
+LEAKAGE = 8  # leakage is at least this far below its source
+SIDEBAND = 300  # a steady signal's own sidebands are this far below it
+SPURIOUS = 3000  # and this far below it, all that starts and stops with it is its own
+
+# Extraction and measurement
+OVERSAMPLING = 2.8  # the baseband's rate over the box's width
+SLOWEST_RATE = 8e3
+OCCUPIED = 0.9  # the share of the power that defines the band
+CARRIER_WIDTH = 50  # a bare carrier stays within this for CARRIER_TIME
+SPUR_WIDTH, SPUR_LEVEL = 600, 300  # or this, if it never stops and is below that level in its bin
+CARRIER_TIME = 0.04
+CARRIER_PURITY = 200  # over its modulation, if that can be seen above the noise at all

@@ -1,0 +1,67 @@
+"""The model's probabilities for a batch of bursts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.decisions import Extent
+from ..core.model import SHORTEST, Model
+from ..core.types import Array
+from ..core.windows import as_windows
+from ..detection.finder import Burst
+
+MOST_SAMPLES = 16 * 4096  # of one burst's baseband; more would not change the answer
+EDGE = 0.42  # cycles a sample; a band that reaches this far may go on past the receiver's
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """A row for each burst."""
+
+    probabilities: Array  # see `Decider`; none is left for `noise`, since something is there
+    embeddings: Array
+    signatures: Array
+
+
+def model_input(burst: Burst) -> Array:
+    return burst.baseband.cut(burst.start, burst.stop).samples[:MOST_SAMPLES]
+
+
+def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
+    rows = []
+    for burst in bursts:
+        (low, high), seconds = burst.band, (burst.stop - burst.start) / rate
+        width, whole = (high - low) * rate, burst.began and burst.ended
+        clipped = max(-burst.box[0], burst.box[1]) > EDGE or high - low > 0.5
+        widest = math.inf if clipped and width > min(0.1 * rate, 5e5) else width
+        rows.append((rate, rate * burst.baseband.ratio, width, widest, seconds, seconds if whole else math.inf))
+    return Extent(*np.array(rows).T)
+
+
+def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opinions:
+    """The front end takes each burst at its own rate, and the network takes them all at once."""
+    described = []
+    for burst in bursts:
+        samples = model_input(burst)
+        if 0 < len(samples) % model.window < SHORTEST < len(samples):
+            samples = samples[: len(samples) // model.window * model.window]
+        windows, valid = as_windows(samples, model.window)
+        front_end = model.front_end(rate and rate * burst.baseband.ratio)
+        described.append(front_end.describe(windows, valid, len(windows)))
+    inputs = {name: np.concatenate([one.inputs[name] for one in described]) for name in described[0].inputs}
+    power, counts = np.concatenate([one.power for one in described]), np.array([len(one.power) for one in described])
+    embeddings, probabilities = model.encode(inputs, power)
+
+    # The windows that hold the signal are pooled; or all of them, if the model finds it in none.
+    firsts, active = np.cumsum(counts) - counts, model.active(probabilities, power)
+    chosen = active | np.repeat(~np.logical_or.reduceat(active, firsts), counts)
+    counts = np.add.reduceat(chosen, firsts, dtype=np.float32)
+    pooled = np.add.reduceat(embeddings * chosen[:, None], firsts) / counts[:, None]
+    probabilities, signatures = model.judge(pooled, counts)
+    decider = model.decider
+    if decider.noise is not None:
+        probabilities[:, -1] += probabilities[:, decider.noise]
+        probabilities[:, decider.noise] = 0
+    return Opinions(decider.restricted(probabilities, _extent(bursts, rate)) if rate else probabilities, pooled, signatures)

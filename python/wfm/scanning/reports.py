@@ -1,0 +1,65 @@
+"""From the pieces of one event to the event, and to its samples."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.events import Event
+from ..core.windows import Segment
+from ..detection.extraction import Baseband
+from .transmission import Piece
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    id: int
+    label: str
+    confidence: float
+    pieces: list[Piece]
+    ongoing: bool
+
+    @property
+    def start(self) -> int:
+        return min(piece.burst.start for piece in self.pieces)
+
+    @property
+    def stop(self) -> int:
+        return max(piece.burst.stop for piece in self.pieces)
+
+    def event(self, segment: Segment) -> Event:
+        bursts = [piece.burst for piece in self.pieces]
+        start, count, time = self.start, self.stop - self.start, sum(burst.length for burst in bursts)
+        energy = sum(burst.power * burst.length for burst in bursts)
+        # A brief or faint piece does not widen the band.
+        bands = [burst.band for burst in bursts if 4 * len(bursts) * burst.power * burst.length >= energy]
+        low, high = min(band[0] for band in bands), max(band[1] for band in bands)
+        main = max(self.pieces, key=lambda piece: piece.burst.length)
+        noise = main.burst.noise and main.burst.noise * (high - low) / (main.burst.band[1] - main.burst.band[0])
+        return Event(
+            segment.first_sample + start,
+            count,
+            self.label,
+            round(self.confidence, 4),
+            round(10 * math.log10(energy / max(count, time)), 2),
+            segment.rate,
+            segment.frequency,
+            segment.time_at(segment.first_sample + start),
+            snr_db=noise and round(10 * math.log10(energy / time / noise), 1),
+            band=(low, high),
+            id=self.id,
+            ongoing=self.ongoing or None,
+            signature=main.signature,
+            evidence=main.embedding,
+        )
+
+    def baseband(self, event: Event) -> Baseband:
+        """The event's samples, from its first to its last, centred on its band. A pause between pieces is silent."""
+        assert event.band is not None
+        ratio, centre = max(piece.burst.baseband.ratio for piece in self.pieces), sum(event.band) / 2
+        samples = np.zeros(max(round(event.sample_count * ratio), 1), np.complex64)
+        for burst in sorted((piece.burst for piece in self.pieces), key=lambda burst: burst.length):
+            part = burst.baseband.retuned(ratio, centre).cut(burst.start, burst.stop).samples
+            first = round((burst.start - self.start) * ratio)
+            samples[first : first + len(part)] = part[: len(samples) - first]
+        return Baseband(samples, event.sample_start, ratio, centre)

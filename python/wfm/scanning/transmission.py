@@ -1,0 +1,50 @@
+"""One transmission while it lasts: its bursts, and what the model makes of them together."""
+
+from dataclasses import dataclass, field
+
+from ..core.types import CARRIER, UNKNOWN, Array
+from ..detection.finder import Burst
+
+MEMORY = 3.0  # seconds over which the model's opinions are averaged
+MODULATED_SHARE = 0.4  # of an event's time; with less it is a bare carrier
+LONGEST_KEYING = 1.0  # seconds; a bare carrier that comes and goes sooner was keyed
+CLEAR = 10  # times the noise; a weaker carrier only seems to come and go
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A burst with the model's opinion, which a pure carrier is not asked for."""
+
+    burst: Burst
+    label: str
+    probabilities: Array | None = None
+    embedding: Array | None = None
+    signature: Array | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Transmission:
+    began: bool  # its start was seen
+    last: Burst  # the latest that is no part of another
+    label: str
+    id: int | None = None  # once an event has gone out, after which the label stands
+    probabilities: Array | None = None
+    weight: float = 0.0  # seconds in `probabilities`
+    events: list[list[Piece]] = field(default_factory=list)  # the pieces of each event that has not gone out
+
+    def hear(self, piece: Piece, seconds: float) -> None:
+        if piece.probabilities is None:
+            return
+        self.weight = min(self.weight, MEMORY) + seconds
+        mean = piece.probabilities if self.probabilities is None else self.probabilities
+        self.probabilities = mean + (piece.probabilities - mean) * (seconds / self.weight)
+
+    def bare_label(self, pieces: list[Piece], rate: float) -> str | None:
+        """`carrier` or `unknown` for an event that is an unmodulated tone; else None."""
+        bursts = [piece.burst for piece in pieces]
+        total = sum(burst.length for burst in bursts)
+        bare = sum(burst.length for burst in bursts if burst.pure or (burst.spur_like and not self.began))
+        if bare < (1 - MODULATED_SHARE) * total:
+            return None
+        keyed = self.began and bursts[0].began and bursts[-1].ended and total < LONGEST_KEYING * rate
+        return UNKNOWN if keyed and not bursts[0].at_dc else CARRIER
