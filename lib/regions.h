@@ -233,15 +233,15 @@ private:
     // A spectral line may stand on a wider signal, or among others of a comb. That is the signal to take, if
     // it holds most of the power.
     Span band_around(Span seen) {
+        const int comb = gaps_.comb(spectrum_rows_.size());
         const auto from = [&](Span span, int block, int hole) {
             return std::get<Span>(walk(
-                span, block, bins_, [&](int bin) { return spectrum(bin); }, [=](int size, int) { return hole + int(kHole * size); },
-                [](int size) { return std::max(kLineBins, size / 3); }));
+                span, block, bins_, [&](int bin) { return spectrum(bin); }, [=](int size, int) { return hole + std::min(comb / 4, size / 2) + int(kHole * size); },
+                [](int size) { return kLineBins + size; }));
         };
         const Span band = from(seen, std::max(seen.size() / 8, 1), 0);
-        const int comb = std::min(gaps_.comb(spectrum_rows_.size()), kTileBins);
-        if (band.size() > std::max(kLineBins, comb)) return band;
-        const Span near{std::max(band.first - 8, 0), std::min(band.last + 8, bins_)}, wider = from(near, near.size(), comb);
+        if (band.size() > std::clamp(comb, kLineBins, kTileBins)) return band;
+        const Span near{std::max(band.first - 8, 0), std::min(band.last + 8, bins_)}, wider = from(near, near.size(), std::min(comb, kTileBins));
         return power_in(wider) - wider.size() > 2 * power_in(band) ? wider : band;
     }
 
@@ -260,7 +260,7 @@ private:
         Box before{};
         for (int turn = 0; turn < 64; ++turn) {  // a slow chirp gains a few rows a turn
             Box next;
-            take_spectrum_over(padded(box.rows));  // or a chirp would not lead on to its next row
+            take_spectrum_over(box.level > kContrast / 2 ? padded(box.rows) : box.rows);  // so a chirp leads on to its next row
             next.bins = band_around(box.bins);
             if (turn && next.bins == box.bins) break;
             std::tie(next.rows, next.level, next.ended) = walk(

@@ -33,7 +33,11 @@ class Detector:
         """The floor of `bins` while a region of the last search is on."""
         gain = self._gains[(region.start + region.stop) // 2 - self._first]
         shape = self.floor.shape
-        return gain * (shape[bins.start : bins.stop] if 0 <= bins.start < bins.stop <= len(shape) else shape.take(bins, mode="wrap"))
+        return gain * (
+            shape[bins.start : bins.stop]
+            if 0 <= bins.start < bins.stop <= len(shape)
+            else shape.take(bins, mode="wrap")
+        )
 
     def detect(self, last: bool = False) -> list[Region]:
         """After each step of the spectrogram. With `last`, the stream has ended."""
@@ -70,8 +74,11 @@ class Detector:
         )
         reach = len(rows) - (not last)  # the samples end at the last frame's centre
         return [
-            Region(first + start, first + min(stop, reach), low, high, power, start > 1, ended or stop < reach - 2 * last)
-            if last else Region(first + start, first + min(stop, reach), low, high, power, start > 1, ended and stop < reach)
+            Region(
+                first + start, first + min(stop, reach), low, high, power, start > 3, ended or stop < reach - 2 * last
+            )
+            if last
+            else Region(first + start, first + min(stop, reach), low, high, power, start > 3, ended and stop < reach)
             for start, stop, low, high, power, ended in found
             if power > 0 and start < reach
         ]

@@ -34,7 +34,9 @@ class Baseband:
         if ratio != self.ratio:
             from scipy.signal import resample_poly  # slow to import
 
-            samples = resample_poly(samples, *Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio())
+            samples = resample_poly(
+                samples, *Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio()
+            )
         turns = (self.centre - centre) * (self.start + np.arange(len(samples)) / ratio)
         angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
         return Baseband(samples * (np.cos(angles) + 1j * np.sin(angles)), self.start, ratio, centre)

@@ -12,7 +12,7 @@ from .extraction import Baseband, channel, extract, foreign_cells
 from .measurement import fine_spectra, is_carrier, occupied_band, quiet_lead
 from .regions import Region
 from .spectrogram import LEAD, Spectrogram
-from .thresholds import CARRIER_WIDTH, PLATEAU, SLOWEST_RATE, SPUR_LEVEL, SPUR_WIDTH
+from .thresholds import CARRIER_WIDTH, GAIN_DRIFT, LINE_BINS, PLATEAU, SLOWEST_RATE, SPUR_LEVEL, SPUR_WIDTH
 from .transform import Step, Transform
 
 NARROW = 12  # bins; up to this, the band is measured in finer ones
@@ -38,6 +38,10 @@ class Burst:
     @property
     def length(self) -> int:
         return self.stop - self.start
+
+    @property
+    def samples(self) -> Array:
+        return self.baseband.cut(self.start, self.stop).samples
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +87,7 @@ class Finder:
     def _find(self, step: Step, last: bool = False) -> list[Burst]:
         spectrogram = self.spectrogram
         spectrogram.rows, spectrogram.samples = step.rows.stop, step.samples
-        bursts = [burst for region in self.detector.detect(last) if (burst := self._measure(region))]
+        bursts = [burst for region in self.detector.detect(last) if (burst := self._measure(region, last))]
         if last or spectrogram.rows % spectrogram.block == 0:
             bursts += self._offset(step)
         return bursts
@@ -104,14 +108,14 @@ class Finder:
         baseband = Baseband(constant, start, 1 / bins, 0.0)
         return [Burst(start, step.samples, False, False, box, box, step.offset, noise, baseband, pure=True, at_dc=True)]
 
-    def _measure(self, region: Region) -> Burst | None:
+    def _measure(self, region: Region, is_last: bool) -> Burst | None:
         spectrogram, detector = self.spectrogram, self.detector
         rows = range(max(region.start - 2 * region.began, 0), min(region.stop + 2, spectrogram.rows))
         bins = channel(spectrogram, region, self._slowest)
         floor = detector.noise(region, bins)
         foreign = foreign_cells(region, rows, bins, (box for box in detector.boxes if box not in region.parts))
         baseband = extract(spectrogram, rows, bins, foreign, floor)
-        start, stop = self._ends(region, baseband, float(floor.sum()) / spectrogram.bins)
+        start, stop = self._ends(region, baseband, float(floor.sum()) / spectrogram.bins, is_last)
         on = baseband.cut(start, stop).samples
         if len(on) < 2:
             return None
@@ -121,7 +125,9 @@ class Finder:
         first, last = max(region.low - reach - bins.start, 0), min(region.high + reach - bins.start, len(bins))
         cells = spectrogram.power.cut(region.rows, bins[first:last])
         if foreign is not None:
-            cells = np.where(foreign[region.start - rows.start :][: region.length, first:last], floor[first:last], cells)
+            cells = np.where(
+                foreign[region.start - rows.start :][: region.length, first:last], floor[first:last], cells
+            )
         excess = np.add.reduce(cells, 0) / np.float32(region.length) - floor[first:last]
         if not (total := float(excess.sum())) > 0:
             return None
@@ -140,17 +146,32 @@ class Finder:
             at_dc = abs(region.centre - spectrogram.bins / 2) < 1
             pure = is_carrier(spectra, 2 + int(CARRIER_WIDTH * spectra.shape[1] / rate / 2), own)
             if not pure and (at_dc or region.power < SPUR_LEVEL * noise):
-                spur_like = is_carrier(spectra, 2 + int(SPUR_WIDTH * spectra.shape[1] / rate / 2), own)
+                too_faint = region.width <= LINE_BINS and region.power < GAIN_DRIFT * noise * region.width
+                spur_like = too_faint or is_carrier(spectra, 2 + int(SPUR_WIDTH * spectra.shape[1] / rate / 2), own)
         low, high = (min(max((bins.start + edge) / spectrogram.bins - 0.5, -0.5), 0.5) for edge in (low, high))
         if not high > low:
             return None
         in_band = None if detector.floor.hidden else noise * (high - low)
+        began, ended = self._seen(region) if pure or spur_like else (region.began, region.ended)
         return Burst(
-            start, stop, region.began, region.ended, self._box(region), (low, high), power, in_band, baseband,
+            start, stop, began, ended, self._box(region), (low, high), power, in_band, baseband,
             pure, spur_like, at_dc,
         )  # fmt: skip
 
-    def _ends(self, region: Region, baseband: Baseband, noise: float) -> tuple[int, int]:
+    def _seen(self, region: Region) -> tuple[bool, bool]:
+        """Whether a line is absent before its start, and after its stop. A strong signal's splatter may only hide it."""
+        spectrogram, floor = self.spectrogram, float(self.detector.noise(region, region.bins).sum())
+        sides = (
+            range(max(region.start - 6, 0), region.start - 1),
+            range(region.stop + 1, min(region.stop + 6, spectrogram.rows)),
+        )
+        before, after = (
+            len(rows) > 0 and spectrogram.profile(rows, region.bins).mean() - floor < region.power / PLATEAU
+            for rows in sides
+        )
+        return region.began and before, region.ended and after
+
+    def _ends(self, region: Region, baseband: Baseband, noise: float, is_last: bool) -> tuple[int, int]:
         """The box's ends to the baseband's sample, where they were seen."""
         spectrogram = self.spectrogram
         start, stop = region.start * spectrogram.row, min(region.stop * spectrogram.row, spectrogram.samples)
@@ -163,7 +184,7 @@ class Finder:
         if region.began or not region.start:
             lead = quiet_lead(samples[:reach], signal, noise)
             start = baseband.start + round(lead / baseband.ratio)
-        if region.ended or stop >= spectrogram.samples - spectrogram.row:
+        if region.ended or is_last:
             tail = quiet_lead(samples[lead:][::-1][:reach], signal, noise)
             stop = baseband.start + round((len(samples) - tail) / baseband.ratio)
         return start, stop

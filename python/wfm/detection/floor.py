@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 import scipy.fft
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.types import Array
 from .spectrogram import GROUPS, Spectrogram, fill_with_noise
@@ -39,9 +40,9 @@ def _opened(values: Array, reach: int) -> Array:
     return _sliding(_sliding(values, reach, np.minimum), reach, np.maximum)
 
 
-def _smoothed(values: Array, reach: int) -> Array:
+def _sliding_mean(values: Array, reach: int) -> Array:
     padded = np.concatenate([values[:reach][::-1], values, values[::-1][:reach]])
-    return np.convolve(padded, np.full(2 * reach + 1, 1 / (2 * reach + 1), np.float32), "valid")
+    return sliding_window_view(padded, 2 * reach + 1, axis=0).mean(axis=-1)
 
 
 def _plateau(shape: Array, depth: float = PLATEAU) -> range:
@@ -65,6 +66,7 @@ class NoiseFloor:
         self._envelope = self.shape  # the shape before any plateau was taken out
         self._proven: Array = np.zeros(spectrogram.bins, np.float32)  # the last envelope that was all noise
         self._coarse: Array = np.ones(GROUPS, np.float32)  # of the quietest rows
+        self._passband: Array = np.ones(GROUPS, bool)  # the groups whose noise follows the gain
 
     def update(self, rows: range) -> None:
         """Take the shape from these rows."""
@@ -78,14 +80,18 @@ class NoiseFloor:
         quiet = spectrogram.power.cells[chosen % len(spectrogram.power.cells)].mean(axis=0)
         quiet = np.maximum(quiet, max(DYNAMIC_RANGE * quiet.max(), 1e-35))
         self._coarse = quiet.reshape(GROUPS, -1).sum(axis=1)
-        smooth = _smoothed(quiet, min(int(48 / (len(chosen) * spectrogram.dof)), spectrogram.bins // 32))
+        smooth = _sliding_mean(quiet, min(int(48 / (len(chosen) * spectrogram.dof)), spectrogram.bins // 32))
         envelope = _opened(smooth, int(FLOOR_SPAN * spectrogram.bins / 2))
+        envelope = -_opened(-envelope, spectrogram.bins // 64)  # without a notch at 0 Hz
         above = np.sort(smooth / envelope)  # an envelope lies below the mean of the noise
         self._envelope = envelope * above[np.searchsorted(above, 2) // 2]
         self.shape, self.hidden = self._envelope, False
+        self._passband[:] = True
         if not np.all(np.abs(self._proven / self._envelope - 1) < DRIFT - 1):
             steady = max(runs(self._rise(rows) < GAIN_DRIFT), key=len, default=range(0))
             self._take_out_signals(smooth, rows[steady.start : steady.stop])
+        lowest = self.shape.reshape(GROUPS, -1).min(axis=1)
+        self._passband = lowest > lowest.max() / PLATEAU
 
     def _take_out_signals(self, quiet: Array, rows: range) -> None:
         bins, free = len(quiet), np.ones(len(quiet), bool)
@@ -100,7 +106,7 @@ class NoiseFloor:
             peak = max(map(len, runs(free[own] & (quiet[own] > 2 * self.shape[own]))), default=0) > len(plateau) / 2
             has_edges = len(plateau) < bins * (1 - FLOOR_SPAN)
             by_shape = peak or (off_centre and top > 2 * PLATEAU * foot)
-            if not (by_shape or (free[own].all() and self._holds_signal(rows, 1, has_edges and len(sides) == 2))):
+            if not (by_shape or self._holds_signal(rows, self.shape * free, has_edges and len(sides) == 2)):
                 break
             if not has_edges:
                 self.shape, self.hidden = np.minimum(self.shape, top / (2 * PLATEAU)), True
@@ -111,19 +117,19 @@ class NoiseFloor:
         if self.shape is self._envelope:
             self._proven = self.shape
 
-    def _holds_signal(self, rows: range, gain: float, has_edges: bool) -> bool:
+    def _holds_signal(self, rows: range, shape: Array, has_edges: bool) -> bool:
         """Whether the highest plateau is a signal. Under a far stronger one it is that one's splatter, if anything."""
-        spectrogram, bins = self._spectrogram, _plateau(self.shape, PLATEAU**2.5)
+        spectrogram, plateau, bins = self._spectrogram, _plateau(shape), _plateau(shape, PLATEAU**2.5)
         rows = rows[: TESTED_SAMPLES * spectrogram.bins // len(bins) // spectrogram.row]
         if len(rows) < 2:
             return False
-        floor, spectrum = gain * self.shape[bins.start : bins.stop], spectrogram.spectrum(rows, bins)
+        floor, spectrum = shape[bins.start : bins.stop], spectrogram.spectrum(rows, bins)
         if spectrum.sum() > PLATEAU ** (1 + has_edges) * floor.sum():
             return False
         # Spurs, and bursts in a part of the band, give way to noise.
-        spurs = spectrum > PLATEAU * _opened(spectrum, 3)
+        spurs = spectrum > 2 * PLATEAU * _opened(spectrum, 3)
         rises = spectrogram.coarse.cut(rows) / self._coarse
-        bursts = rises > PLATEAU * np.maximum(np.median(rises, axis=1, keepdims=True), gain)
+        bursts = rises > PLATEAU * np.median(rises, axis=1, keepdims=True)
         others = _sliding(spurs, 1, np.logical_or) | bursts[:, np.array(bins) * GROUPS // spectrogram.bins]
         size = 2 * scipy.fft.next_fast_len(len(bins) * 5 // 8 + 1, real=True)
         frames = np.zeros((len(rows), spectrogram.row_frames, size), np.complex64)
@@ -131,13 +137,22 @@ class NoiseFloor:
         inside[...] = spectrogram.frames.cut(rows, bins)
         fill_with_noise(inside, others, floor)
         samples = spectrogram.to_samples(frames, bins.start + size // 2)
-        return is_signal(samples[size // 2 : -size // 2], len(_plateau(self.shape)) / size, has_edges)
+        low, high = ((edge - bins.start) / size - 0.5 for edge in (plateau.start, plateau.stop - 1))
+        return is_signal(samples[size // 2 : -size // 2], (low, high), has_edges)
 
     def _rise(self, rows: range) -> Array:
-        """How far most of the band lies above the quietest rows, for each row."""
-        ratios = self._spectrogram.coarse.cut(rows) / self._coarse
-        rise = np.partition(ratios, GROUPS // 3, axis=1)[:, GROUPS // 3]
-        return _smoothed(rise, min(512 // self._spectrogram.bins, len(rows)))
+        """How far all of the passband, but for an edge, lies above the quietest rows, for each row."""
+        spectrogram = self._spectrogram
+        ratios, reach = (
+            (spectrogram.coarse.cut(rows) / self._coarse)[:, self._passband],
+            min(512 // spectrogram.bins, len(rows)),
+        )
+        if reach:
+            ratios = _sliding_mean(ratios, reach)
+        scatter = (spectrogram.dof * spectrogram.bins / GROUPS * (2 * reach + 1)) ** -0.5
+        return np.partition(ratios, rank := ratios.shape[1] // 12, axis=1)[:, rank] / np.float32(
+            max(1 - 1.3 * scatter, 0.5)
+        )
 
     def gains(self, rows: range, final: bool) -> Array:
         """Each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""
@@ -150,7 +165,7 @@ class NoiseFloor:
             level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows)
             lasting = 2 * len(run) > self._spectrogram.step and (final or ended)
             step = lasting and (level < GAIN_STEP or not (run.start and ended))
-            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level, False):
+            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self.shape, False):
                 # A step of gain may change the passband a little too.
                 most = np.sort(self._spectrogram.coarse.cut(rows[run.start : run.stop]).mean(axis=0) / self._coarse)
                 gains[run.start : run.stop] *= min(max(most[3 * GROUPS // 4] / level, 1), 2)

@@ -6,29 +6,27 @@ import numpy as np
 import scipy.fft
 
 from ..core.types import Array
-from .leakage import is_leakage
+from .leakage import correlation, is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import KEEPS_STEP, LIKE_POWER, TAKES_TURNS, WIDEST_SHIFT
+from .thresholds import KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, STEADIER, WIDEST_SHIFT
 
 Noise = Callable[[Region, range], Array]
 COMPARED_CELLS = 1 << 12
 
 
-def _envelopes(spectrogram: Spectrogram, rows: range, pair: tuple[Region, Region]) -> Array:
-    """The power of each one's samples, at one rate. Where one lies inside the other, it is taken out of it."""
-    size = 2 * scipy.fft.next_fast_len(max(pair[0].width, pair[1].width, 4) // 2 + 2, real=True)
-    count = max(COMPARED_CELLS // size, 2)
+def _samples(spectrogram: Spectrogram, rows: range, narrow: Region, wide: Region) -> tuple[Array, Array]:
+    """Each one's samples, at one rate and centre. Where they overlap, the bins are the narrow one's."""
+    bins = range(min(narrow.low, wide.low), max(narrow.high, wide.high))
+    size = 2 * scipy.fft.next_fast_len(len(bins) // 2 + 4, real=True)
+    count = max(COMPARED_CELLS // size, 8)
     rows = rows[max(len(rows) - count, 0) // 2 :][:count]  # the middle, which is past any preamble
-    narrow, wide = sorted(pair, key=lambda region: region.width)
-    envelopes = []
-    for region in pair:
-        frames = np.zeros((len(rows), spectrogram.row_frames, size), np.complex64)
-        frames[..., : region.width] = spectrogram.frames.cut(rows, region.bins)
-        if region is wide:
-            frames[..., max(narrow.low - wide.low, 0) : max(narrow.high - wide.low, 0)] = 0
-        envelopes.append(np.abs(spectrogram.to_samples(frames, region.low + size // 2)))
-    return np.square(envelopes, dtype=float)
+    frames = np.zeros((2, len(rows), spectrogram.row_frames, size), np.complex64)
+    for part, region in zip(frames, (narrow, wide), strict=True):
+        part[..., region.low - bins.start : region.high - bins.start] = spectrogram.frames.cut(rows, region.bins)
+    frames[1, ..., narrow.low - bins.start : narrow.high - bins.start] = 0
+    first, second = (spectrogram.to_samples(part, bins.start + size // 2).astype(complex) for part in frames)
+    return first, second
 
 
 def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool:
@@ -41,14 +39,18 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
         # One hands over to the other, as a bare carrier to its data: the band changes and the power does not.
         return gap < wide.width and 1 / 2 < weak.power / strong.power < 2
     aligned = abs(strong.start - weak.start) + abs(strong.stop - weak.stop) <= 2 + len(shared) // 4
-    if 10 * gap < wide.width and aligned and ((strong.began and weak.began) or (strong.ended and weak.ended)):
+    close = gap < max(wide.width / 10, min(PAUSE_CYCLES / spectrogram.dof / max(len(shared), 1) / 2, wide.width))
+    if close and aligned and ((strong.began and weak.began) or (strong.ended and weak.ended)):
         return True  # a pulse's carrier and its sidebands, or the two sides of a null
-    if narrow.width > widest or len(shared) < 2:
+    if wide.width + gap > 2 * widest or len(shared) < 2:
         return False
-    # The power of two tones that take turns is steadier in sum, and that of a comb's teeth less steady.
-    envelopes = _envelopes(spectrogram, shared, (strong, weak))
-    together = float(envelopes.sum(axis=0).var() / (envelopes.var(axis=1).sum() or 1))
-    return together < TAKES_TURNS or (together > 1 + KEEPS_STEP and aligned and gap < 2 * wide.width)
+    first, second = _samples(spectrogram, shared, narrow, wide)
+    powers = np.abs([first, second, first + second]) ** 2
+    (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)
+    # Two parts of an FSK have a steadier envelope in sum than two signals would. A comb's teeth rise and fall together.
+    if var_sum < STEADIER * (var_a + var_b + 2 * mean_a * mean_b):
+        return True
+    return aligned and gap < 2 * wide.width and correlation(powers[:2]) > KEEPS_STEP
 
 
 def _join(region: Region, part: Region) -> None:
@@ -68,7 +70,7 @@ def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, no
     """
     signals: list[Region] = []
     for box in sorted(boxes, key=lambda box: -box.power * min(box.length, 8)):
-        near = sorted((one for one in signals if one.start <= box.stop and box.start <= one.stop), key=box.gap)
+        near = sorted((one for one in signals if one.start <= box.stop + 1 and box.start <= one.stop + 1), key=box.gap)
         region = Region(box.start, box.stop, box.low, box.high, box.power, box.began, box.ended, [box])
         # Only the nearest on either side are compared, so a full band costs no more for each signal.
         partners = [one for one in near[:2] if _same_signal(spectrogram, one, box)]

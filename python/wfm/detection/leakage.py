@@ -8,12 +8,16 @@ import scipy.fft
 from ..core.types import Array
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import KEEPS_STEP, KEYED, LEAKAGE, SIDEBAND, SPURIOUS
+from .thresholds import KEEPS_STEP, KEYED, LEAKAGE, LINE_BINS, SIDEBAND, SPURIOUS, WIDEST_SHIFT
 
 
 def correlation(pair: Array) -> float:
     a, b = pair - pair.mean(axis=1, keepdims=True, dtype=float)
     return float(a @ b / (np.sqrt(a @ a) * np.sqrt(b @ b) or 1))
+
+
+def _is_narrow(spectrogram: Spectrogram, region: Region) -> bool:
+    return region.width < WIDEST_SHIFT * spectrogram.bins / spectrogram.rate
 
 
 def _is_image(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
@@ -33,15 +37,18 @@ def _clipping(spectrogram: Spectrogram, rows: range) -> float:
     Clipping I and Q turns x into x + k conj(x)^3 + ..., and the mean of its fourth power from 0 to 4k.
     """
     count = max(8192 // spectrogram.row, 1)
-    frames = scipy.fft.ifft(spectrogram.frames.cut(rows[max(len(rows) - count, 0) // 2 :][:count]))
-    squares = np.square(frames / np.abs(frames).max()).ravel()
-    return abs(complex(squares @ squares) / float(np.vdot(squares, squares).real) / 4) ** 2
+    frames = np.array(spectrogram.frames.cut(rows[max(len(rows) - count, 0) // 2 :][:count]))
+    frames[..., spectrogram.bins // 2 - 2 : spectrogram.bins // 2 + 3] = 0  # so has any DC that is left
+    frames = scipy.fft.ifft(frames, overwrite_x=True)
+    squares = np.square(frames / (np.abs(frames).max() or 1)).ravel()
+    return abs(complex(squares @ squares) / (float(np.vdot(squares, squares).real) or 1) / 4) ** 2
 
 
 def _is_skirt(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
     """No valley lies between them."""
-    if source.gap(box) <= 0:
-        return True
+    gap = source.gap(box)
+    if gap <= 0 or (box.width <= LINE_BINS and 8 * gap < source.width and _is_narrow(spectrogram, source)):
+        return True  # or it is a line in the source's flank
     between = spectrogram.spectrum(box.rows, range(min(source.high, box.high), max(source.low, box.low)))
     size = min(max(box.width // 4, 16 // box.length, 1), len(between))
     return bool(np.convolve(between, np.ones(size), "valid").min() / size > 0.3 * box.power / box.width)
@@ -50,6 +57,8 @@ def _is_skirt(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
 def _is_sideband(spectrogram: Spectrogram, source: Region, box: Region, noise: float) -> bool:
     """As much lies on the source's other side."""
     low = round(2 * source.centre - box.high + 1)
+    if low < 1 or low + box.width >= spectrogram.bins:
+        return False
     other = spectrogram.profile(box.rows, range(low - 1, low + box.width + 1)).mean() - noise
     return bool(box.power / 4 < other < 4 * box.power)
 
@@ -57,7 +66,7 @@ def _is_sideband(spectrogram: Spectrogram, source: Region, box: Region, noise: f
 def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_click: bool) -> bool:
     """The source is keyed, and the box rises and falls with it, or comes in clicks."""
     rows = range(max(source.start + 1, box.start - 4), min(source.stop - 1, box.stop + 4))
-    if len(rows) < 8:
+    if len(rows) < 8 or not _is_narrow(spectrogram, source):  # cells keep step too
         return False
     powers = np.array([spectrogram.profile(rows, source.bins), spectrogram.profile(rows, box.bins)])
     keyed = powers.std(axis=1) > KEYED * powers.mean(axis=1)
@@ -65,11 +74,11 @@ def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_cl
 
 
 def is_leakage(spectrogram: Spectrogram, noise: Callable[[Region, range], Array], source: Region, box: Region) -> bool:
-    shared = min(source.stop + 1, box.stop) - max(source.start - 1, box.start)
+    shared = min(source.stop + 2, box.stop) - max(source.start - 2, box.start)
     if shared < 0.7 * box.length:
         return False
     if box.power * LEAKAGE > source.power:  # then only one of its own pulses, in a wider box than the rest
-        return box.length <= 3 < source.length and source.gap(box) < 0 and box.power < LEAKAGE * source.power
+        return box.length <= 3 < source.length and source.gap(box) <= 1 and box.power < LEAKAGE * source.power
     spans_it = 3 * box.length > 2 * source.length
     timed = source.began or source.ended  # or else it says nothing that both are on together
     below = source.power / box.power
@@ -78,7 +87,7 @@ def is_leakage(spectrogram: Spectrogram, noise: Callable[[Region, range], Array]
     is_click = box.power / box.width < source.power * max(source.width, 4) / distance**2
     floor = float(noise(box, box.bins).sum())
     return (
-        (timed and below > SPURIOUS and (spans_it or is_click))
+        (timed and spans_it and below > SPURIOUS)
         or ((is_click or below > SIDEBAND) and box.length <= 3)
         or ((spans_it or is_click) and _is_skirt(spectrogram, source, box))
         or _is_image(spectrogram, source, box)

@@ -1,7 +1,7 @@
 """What tells a wide signal from a receiver's noise, where the spectrum cannot.
 
 Real noise is seldom plain: it is clipped, it clicks, and a computer's clocks make it repeat. So
-each test looks for what only a signal gives. `bandwidth` is in cycles a sample.
+each test looks for what only a signal gives. Frequencies are in cycles a sample.
 """
 
 import numpy as np
@@ -11,18 +11,17 @@ from ..core.types import Array
 from .thresholds import ECHO, FLAT_ENVELOPE, GAP_DEPTH, SIGNIFICANCE, SYMBOL_LINE
 
 FEWEST = 100  # independent samples; less shows nothing
-LAGS_TRIED = 6
+SHORTEST_LAG = 20  # below it, the shape of the spectrum correlates too
 
 
 def _scatter(sizes: Array) -> float:
     return float(np.sqrt(np.mean(sizes**2)))
 
 
-def _has_gaps(power: Array, bandwidth: float) -> bool:
-    """Packets that follow each other within a row, or the empty symbols of a cell."""
-    size = int(32 / bandwidth)
-    means = power[: len(power) // size * size].reshape(-1, size).mean(axis=1)
-    return bool(np.sort(means)[len(means) // 32] < 1 / GAP_DEPTH)
+def _power(samples: Array) -> Array:
+    """Over its mean."""
+    power = samples.real**2 + samples.imag**2
+    return power / (power.mean() or 1)
 
 
 def _has_symbol_line(power: Array, bandwidth: float) -> bool:
@@ -32,33 +31,37 @@ def _has_symbol_line(power: Array, bandwidth: float) -> bool:
     return bool(near.max() > max(SYMBOL_LINE, SIGNIFICANCE * _scatter(near)))
 
 
-def _has_cyclic_prefix(samples: Array, bandwidth: float) -> bool:
-    """OFDM correlates at one lag. What merely repeats does so at its multiples too."""
-    size, shortest = scipy.fft.next_fast_len(len(samples), real=True), int(32 / bandwidth)
-    sizes = np.abs(scipy.fft.rfft(np.abs(scipy.fft.fft(samples, size)) ** 2)) / (size * len(samples))
-    left = sizes[shortest : size // 4 - 2].copy()
-    least = max(SIGNIFICANCE * _scatter(left), SYMBOL_LINE) if len(left) else 0
-    for _ in range(LAGS_TRIED):
-        if not len(left) or left[peak := int(left.argmax())] < least:
-            break
-        lag = shortest + peak
-        multiples = np.arange(2 * lag, min(5 * lag, len(sizes) - 2), lag)[:, None] + np.arange(-2, 3)
-        if sizes[multiples].max() < ECHO * sizes[lag]:
-            return True
-        left[max(peak - 4, 0) : peak + 5] = 0
-    return False
+def _has_gaps(part: Array) -> bool:
+    """Packets that follow each other within a row, or the empty symbols of a cell, in a part of the spectrum."""
+    power = _power(scipy.fft.ifft(part))
+    means = power[: len(power) // 24 * 24].reshape(-1, 24).mean(axis=1)
+    return len(means) > 8 and bool(np.sort(means)[len(means) // 32 + 1] < 1 / GAP_DEPTH)
 
 
-def is_signal(samples: Array, bandwidth: float, has_edges: bool) -> bool:
-    """`bandwidth` is below 0.85. It is the signal's own only if it `has_edges` in view."""
-    power = samples.real**2 + samples.imag**2
-    if len(samples) * bandwidth < FEWEST or not power.mean() > 0:
+def _has_cyclic_prefix(parts: list[Array]) -> bool:
+    """OFDM correlates at one lag, in every part of its spectrum. What merely repeats does so at its multiples too."""
+    count = len(parts[0])
+    spectra = np.array([_power(part) for part in parts]) * np.hanning(count).astype(np.float32)
+    sizes = 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count  # two lags a sample, so none is missed
+    searched = sizes[SHORTEST_LAG : count // 2 - 2]
+    if not len(searched) or searched.max() < max((SIGNIFICANCE - 1) * _scatter(searched), SYMBOL_LINE):
         return False
-    samples, power = samples / np.sqrt(power.mean()), power / power.mean()
+    lag = SHORTEST_LAG + int(searched.argmax())
+    multiples = np.arange(2 * lag, min(4 * lag, len(sizes) - 2), lag)[:, None] + np.arange(-1, 2)
+    return bool(sizes[multiples].max() < ECHO * sizes[lag] and sizes[lag - 8] < sizes[lag] / 2)
+
+
+def is_signal(samples: Array, band: tuple[float, float], has_edges: bool) -> bool:
+    """Whether one signal fills `band`, which is under 0.85 wide. It is that signal's own if it `has_edges` in view."""
+    bandwidth, power = band[1] - band[0], _power(samples)
+    if len(samples) * bandwidth < FEWEST or not power.any():
+        return False
     kurtosis = np.mean(power**2)  # 2 for noise
-    return bool(
-        kurtosis < FLAT_ENVELOPE
-        or _has_gaps(power, bandwidth)
-        or (kurtosis < 2.1 and has_edges and _has_symbol_line(power, bandwidth))
-        or _has_cyclic_prefix(samples, bandwidth)
-    )
+    if kurtosis < FLAT_ENVELOPE or (kurtosis < 2.1 and has_edges and _has_symbol_line(power, bandwidth)):
+        return True
+    # A narrower signal on top of noise shows in one of the band's outer thirds at most.
+    spectrum = scipy.fft.fftshift(scipy.fft.fft(samples, scipy.fft.next_fast_len(len(samples))))
+    low, high = (round((edge + 0.5) * len(spectrum)) for edge in band)
+    count = scipy.fft.next_fast_len((high - low) // 3, real=True)
+    parts = [spectrum[low : low + count], spectrum[high - count : high]]
+    return all(map(_has_gaps, parts)) or _has_cyclic_prefix(parts)

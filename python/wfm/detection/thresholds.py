@@ -22,7 +22,7 @@ GAIN_STEP = 10  # and up to this, if it is noise; or any rise of noise that last
 # What noise does not show
 FLAT_ENVELOPE = 1.4  # the kurtosis is below this; noise has 2, and about 1.6 when it is clipped hard
 GAP_DEPTH = 6  # brief gaps lie this far below the mean
-ECHO = 0.3  # the correlation at twice a lag, over that at the lag
+ECHO = 0.35  # the correlation at twice a lag, over that at the lag
 SYMBOL_LINE = 0.025  # a line in the envelope's spectrum, or a correlation, over the mean power
 SIGNIFICANCE = 5  # times the scatter that noise gives to a line
 
@@ -32,14 +32,15 @@ PAUSE_CYCLES = 200  # between those limits it is this over the bandwidth
 WIDEST_PULSE = 100e3  # up to this, a brief box waits the longest for the next pulse of a train
 
 # Parts of one signal, and its leakage
+LINE_BINS = 5  # the widest that a bare tone is
 WIDEST_SHIFT = 600e3  # between two tones of an FSK
-TAKES_TURNS = 0.78  # the variance of the sum of two tones' powers, over the sum of their variances
+STEADIER = 0.72  # the variance of the power of two parts in sum, over that of two independent signals
 KEEPS_STEP = 0.5  # the correlation of two powers
 KEYED = 0.25  # the scatter of a keyed signal's power from row to row, over its mean
 LIKE_POWER = 30  # parts of one signal are within this of each other
 LEAKAGE = 8  # leakage is at least this far below its source
 SIDEBAND = 300  # a steady signal's own sidebands are this far below it
-SPURIOUS = 3000  # and this far below it, all that starts and stops with it is its own
+SPURIOUS = 20_000  # and this far below it, all that starts and stops with it is its own
 
 # Extraction and measurement
 OVERSAMPLING = 2.8  # the baseband's rate over the box's width

@@ -2,7 +2,7 @@
 name: technology
 data:
   - kind: synth
-    scenes: 150000
+    scenes: 240000
     shares:
       wifi: 1.1
       lte: 1.3
@@ -15,9 +15,9 @@ data:
       wisun: 0.8
       halow: 0.5
       ook: 1.6
-      fsk: 1.7
+      fsk: 2.2
       noise: 2.2
-      unknown: 2.3
+      unknown: 3
 windows: 10
 held_out: 0.05
 pretrain: {objective: contrast, epochs: 6, batch: 256, learning_rate: 0.008}
@@ -38,3 +38,4 @@ timing:
   lte: {hold: 0.005, fills_band: true}
   nr: {hold: 0.005, fills_band: true}
   dvbt: {hold: 0.01, fills_band: true}
+  unknown: {update: 1}

@@ -25,10 +25,6 @@ class Opinions:
     signatures: Array
 
 
-def model_input(burst: Burst) -> Array:
-    return burst.baseband.cut(burst.start, burst.stop).samples[:MOST_SAMPLES]
-
-
 def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
     rows = []
     for burst in bursts:
@@ -44,7 +40,7 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     """The front end takes each burst at its own rate, and the network takes them all at once."""
     described = []
     for burst in bursts:
-        samples = model_input(burst)
+        samples = burst.samples[:MOST_SAMPLES]
         if 0 < len(samples) % model.window < SHORTEST < len(samples):
             samples = samples[: len(samples) // model.window * model.window]
         windows, valid = as_windows(samples, model.window)
@@ -64,4 +60,6 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     if decider.noise is not None:
         probabilities[:, -1] += probabilities[:, decider.noise]
         probabilities[:, decider.noise] = 0
-    return Opinions(decider.restricted(probabilities, _extent(bursts, rate)) if rate else probabilities, pooled, signatures)
+    return Opinions(
+        decider.restricted(probabilities, _extent(bursts, rate)) if rate else probabilities, pooled, signatures
+    )

@@ -31,10 +31,18 @@ def _within(first: float, second: float, ratio: float) -> bool:
     return first <= ratio * second and second <= ratio * first
 
 
+def _unlikeness(first: Burst, second: Burst) -> float:
+    """Of two whose boxes overlap: 0 for the same bins and power."""
+    overlap = _shared(first.box, second.box) / max(_width(first), _width(second))
+    return abs(math.log(first.power / second.power)) - math.log(overlap)
+
+
 class Merger:
     """`rate` turns the seconds of the card and the catalogue into samples, and `slack` is a few rows of them."""
 
-    def __init__(self, model: Model, rate: float, slack: int, update_interval: float | None, ids: Iterator[int]) -> None:
+    def __init__(
+        self, model: Model, rate: float, slack: int, update_interval: float | None, ids: Iterator[int]
+    ) -> None:
         self._card, self._decider, self._rate, self._slack, self._ids = model.card, model.decider, rate, slack, ids
         self._update_interval = update_interval
         self._open: list[Transmission] = []
@@ -57,11 +65,17 @@ class Merger:
         part = piece.burst
         inside = (
             _shared(part.box, whole.box) > 0.6 * _width(part)
-            and _shared((part.start, part.stop), (whole.start - self._slack, whole.stop + self._slack)) > 0.7 * part.length
+            and _shared((part.start, part.stop), (whole.start - self._slack, whole.stop + self._slack))
+            > 0.7 * part.length
         )
         family = self._card.parents.get(label)
-        return inside and label != CARRIER and (
-            piece.label in (label, family, UNKNOWN) or (self._is_cell(label) and self._timing(piece.label).fills_band)
+        return (
+            inside
+            and label != CARRIER
+            and (
+                piece.label in (label, family, UNKNOWN)
+                or (self._is_cell(label) and self._timing(piece.label).fills_band)
+            )
         )
 
     def _follows(self, piece: Piece, known: Transmission) -> bool:
@@ -69,16 +83,23 @@ class Merger:
         gap = burst.start - last.stop
         if _shared(burst.box, last.box) < 0.5 * min(_width(burst), _width(last)):
             return False
-        like_power, like_width = _within(burst.power, last.power, LIKE_POWER), _within(_width(burst), _width(last), LIKE_WIDTH)
+        like_power, like_width = (
+            _within(burst.power, last.power, LIKE_POWER),
+            _within(_width(burst), _width(last), LIKE_WIDTH),
+        )
         if abs(gap) <= self._slack and not (burst.began and last.ended) and (like_power or like_width):
             return True  # the two sides of a cut
         label = piece.label if known.id is None and known.label == UNKNOWN else known.label
         parents = self._card.parents
         if piece.label not in (label, UNKNOWN, parents.get(label)) and parents.get(piece.label) != label:
-            return like_power and gap <= self._slack and CARRIER in (piece.label, label)
+            return like_power and abs(gap) <= self._slack and CARRIER in (piece.label, label)
         if gap > max(self._reach(label), self._slack * (label == UNKNOWN)):
             return False
-        return self._is_cell(label) or (like_power and (like_width or gap <= self._slack)) or (like_width and gap <= self._slack)
+        return (
+            self._is_cell(label)
+            or (like_power and like_width)
+            or ((like_power or like_width) and abs(gap) <= self._slack)
+        )
 
     def add(self, pieces: Sequence[Piece]) -> None:
         wholes: list[Piece] = []
@@ -90,7 +111,7 @@ class Merger:
             near = [known for known in self._open if _shared(burst.box, known.last.box) > 0]
             if any(self._is_part(piece, known.label, known.last) for known in near):
                 continue
-            near.sort(key=lambda known: -_shared(burst.box, known.last.box) / max(_width(burst), _width(known.last)))
+            near.sort(key=lambda known: _unlikeness(burst, known.last))
             known = next((known for known in near if self._follows(piece, known)), None)
             if known is None:
                 clear = burst.noise is None or burst.power > CLEAR * burst.noise
@@ -143,5 +164,7 @@ class Merger:
             label = known.label
         if known.id is None or label != known.label:
             known.id, known.label = next(self._ids), label
-        sure = 1.0 if known.probabilities is None or label == CARRIER else decider.confidence(known.probabilities, label)
+        sure = (
+            1.0 if known.probabilities is None or label == CARRIER else decider.confidence(known.probabilities, label)
+        )
         return Report(known.id, label, sure, pieces, ongoing=is_open and not pieces[-1].burst.ended)

@@ -19,7 +19,9 @@ def occupied_band(samples: Array) -> tuple[float, float]:
     """The frequencies (cycles a sample) that hold nine tenths of a clean signal's power, widened by a ninth."""
     size = scipy.fft.next_fast_len(len(samples))
     power = np.cumsum(np.abs(scipy.fft.fftshift(scipy.fft.fft(samples, size))) ** 2, dtype=float)
-    low, high = (np.searchsorted(power, [0.05 * power[-1], 0.95 * power[-1]]) + np.array([-0.5, 0.5]) - size // 2) / size
+    low, high = (
+        np.searchsorted(power, [0.05 * power[-1], 0.95 * power[-1]]) + np.array([-0.5, 0.5]) - size // 2
+    ) / size
     return max(float(low - (high - low) / 18), -0.5), min(float(high + (high - low) / 18), 0.5)
 
 

@@ -56,10 +56,12 @@ def add_clicks(rng: Rng, samples: Array, rate: float) -> None:
     if chance(rng, 0.5):
         places = rng.integers(len(samples), size=1 + rng.poisson(len(samples) / log_uniform(rng, 1e3, 4e4)))
     else:
-        period = max(rate / pick(rng, [100, 1e3, 8e3, 8e3, log_uniform(rng, 2e4, 2e5)]), 40)
+        period = max(rate / pick(rng, [100, 1e3, 8e3, 8e3, log_uniform(rng, 1e4, 2e5), log_uniform(rng, 1e4, 2e5)]), 20)
         places = (np.arange(rng.random(), len(samples) / period) * period).astype(int)
     length = int(log_uniform(rng, 1, 14))
     clicks = gaussian(rng, len(places) * length).reshape(-1, length) * np.exp(-2 * np.arange(length) / length)
+    if chance(rng, 0.4):  # a clock's edge is the same each time
+        clicks[:] = clicks[:1]
     clicks *= decibels(rng, 5, 25) * rng.lognormal(0, 0.4, (len(places), 1))
     samples[(places[:, None] + np.arange(length)) % len(samples)] += clicks
 

@@ -12,10 +12,12 @@ from .dsp import band_noise, phasor
 from .emitter import Emitter, View
 from .receiver import receive
 from .waveforms import FAMILIES
+from .waveforms.fsk import Fsk
 
 WINDOW = 4096
 MARGIN = 512  # cut from each end, where the filters wrap around
 USUAL_RATES = (
+    *(8e3, 12e3, 16e3, 24e3, 32e3),
     *(48e3, 96e3, 192e3, 250e3, 500e3, 1e6, 1.024e6, 1.6e6, 1.92e6, 2e6, 2.048e6, 2.4e6, 3e6, 3.2e6),
     *(4e6, 5e6, 6e6, 7.68e6, 8e6, 10e6, 12.5e6, 15.36e6, 16e6, 20e6, 23.04e6, 25e6, 30.72e6, 40e6),
     *(50e6, 56e6, 61.44e6),
@@ -63,6 +65,8 @@ def draw_rate(rng: Rng, emitter: Emitter) -> float:
 def draw_offset(rng: Rng, emitter: Emitter, rate: float) -> float:
     """Tuned to the signal within a crystal's error, or anywhere that it fits or overlaps."""
     room = abs(0.9 * rate - emitter.bandwidth) / 2
+    if isinstance(emitter, Fsk) and emitter.deviation < room and chance(rng, 0.1):  # tuned to one of its tones
+        return emitter.deviation * pick(rng, [-1, 1])
     if chance(rng, 0.4):
         return rng.uniform(-room, room)
     error = min(log_uniform(rng, 100, 1e5), 0.08 * rate)

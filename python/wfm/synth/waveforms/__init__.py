@@ -1,7 +1,7 @@
 """Every waveform, by the label that it carries, with its share of that label's scenes."""
 
 from ..emitter import Emitter
-from . import ble, dvbt, fsk, held_out, lora, lte, nr, ook, other, sigfox, wifi, wisun, zigbee
+from . import ble, dvbt, fsk, held_out, lora, lte, nr, ook, other, sigfox, voice, wifi, wisun, zigbee
 
 FAMILIES: dict[str, dict[type[Emitter], float]] = {
     "wifi": {wifi.Ofdm: 5, wifi.HighEfficiency: 2, wifi.Dsss: 3},
@@ -15,16 +15,18 @@ FAMILIES: dict[str, dict[type[Emitter], float]] = {
     "wisun": {wisun.SunFsk: 3, wisun.SunOfdm: 2},
     "halow": {wifi.Halow: 1},
     "ook": {ook.Ook: 1},
-    "fsk": {fsk.Telemetry: 12, fsk.WirelessMbus: 4, fsk.FourLevel: 2, fsk.Wideband: 1},
+    "fsk": {fsk.Telemetry: 11, fsk.WirelessMbus: 3, fsk.FourLevel: 3, fsk.PacketRadio: 6, fsk.Wideband: 1.5},
     "noise": {other.Silence: 5, other.Carrier: 1},
     "unknown": {
         other.SingleCarrier: 5,
         other.Multicarrier: 5,
-        other.Voice: 2,
+        other.Voice: 1,
+        voice.NarrowFm: 3,
+        voice.AmplitudeVoice: 2,
         other.AngleModulated: 3,
         other.Sweep: 2,
         other.ManyTones: 1,
-        other.NoiseBursts: 1,
+        other.NoiseBursts: 2,
         other.SwitchedCarrier: 1,
     },
     # For measuring `unknown` alone: no recipe may train or calibrate on these.

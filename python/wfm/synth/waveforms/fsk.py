@@ -1,5 +1,6 @@
 """Frequency-shift keying: the modulator that several standards share, and the unnamed kinds."""
 
+import math
 from abc import abstractmethod
 
 import numpy as np
@@ -66,10 +67,11 @@ class Telemetry(Fsk):
 
     def __init__(self, rng: Rng) -> None:
         usual = [1.2e3, 2.4e3, 4.8e3, 9.6e3, 10e3, 17.241e3, 19.2e3, 20e3, 38.4e3, 40e3, 76.8e3, 250e3, 500e3]
-        baud = pick(rng, usual) if chance(rng, 0.6) else log_uniform(rng, 1e3, 130e3)
+        baud = pick(rng, usual) if chance(rng, 0.6) else log_uniform(rng, 300, 130e3)
         widest = float(np.clip(160e3 / baud, 1.1, 30))
-        self.tune(rng, baud, log_uniform(rng, 0.5 if widest < 8 else 0.8, widest), pick(rng, [None, None, 0.5, 1]))
-        self.rates = (max(48e3, 1.3 * self.bandwidth), min(61.44e6, 1500 * baud))
+        index = log_uniform(rng, 0.5 if widest < 8 else 0.8, widest)
+        self.tune(rng, baud, math.ceil(index) if chance(rng, 0.15) else index, pick(rng, [None, None, 0.5, 1]))
+        self.rates = (max(8e3, 1.3 * self.bandwidth), min(61.44e6, 1500 * baud))
         self.coding = weighted(rng, {"whitened": 3, "plain": 3, "manchester": 2, "pulse width": 1})
         self.preamble = pick(rng, [8, 16, 32, 32, 64, 200])
         self.length = log_uniform(rng, 40, 1500)
@@ -113,8 +115,8 @@ class FourLevel(Fsk):
 
     def __init__(self, rng: Rng) -> None:
         baud = pick(rng, [1.6e3, 2.4e3, 3.2e3, 4.8e3, 4.8e3, 9.6e3])
-        self.tune(rng, baud, log_uniform(rng, 0.7, 3), rng.uniform(0.4, 1))
-        self.rates = (48e3, 2.4e6)
+        self.tune(rng, baud, log_uniform(rng, 0.65, pick(rng, [1.1, 3])), rng.uniform(0.4, 1))
+        self.rates = (max(8e3, 1.3 * self.bandwidth), 2.4e6)
         self.length = int(log_uniform(rng, 100, 5000))
         self.nyquist = chance(rng, 0.6)  # root-raised-cosine pulses, as DMR and NXDN have
 
@@ -126,6 +128,27 @@ class FourLevel(Fsk):
 
     def levels(self, rng: Rng) -> Array:
         return payload(rng, 2 * self.length, chance(rng, 0.5)).reshape(-1, 2) @ [4 / 3, 2 / 3] - 1
+
+
+class PacketRadio(Fsk):
+    """The GFSK of transceiver chips and small satellites, from 9.6 kbaud to 3 Mbaud.
+
+    It comes close to every standard that is an FSK, and so keeps their labels to what is really theirs.
+    """
+
+    shortest_gap = 2e-4
+
+    def __init__(self, rng: Rng) -> None:
+        baud, index = log_uniform(rng, 9.6e3, 3e6), log_uniform(rng, 0.3, 1.4)
+        if chance(rng, 0.25):  # the settings of the nRF24 and its copies
+            baud, index = pick(rng, [(250e3, 1.28), (1e6, 0.32), (2e6, 0.32)])
+        self.tune(rng, baud, index, pick(rng, [0.4, 0.5, 0.5, 1, None]))
+        self.rates = (1.4 * self.bandwidth, min(61.44e6, 200 * baud))
+        self.preamble, self.length = pick(rng, [8, 8, 16, 32, 64]), log_uniform(rng, 80, 4000)
+
+    def levels(self, rng: Rng) -> Array:
+        bits = payload(rng, int(self.length * rng.uniform(0.7, 1.3)), chance(rng, 0.7))
+        return 2 * np.r_[alternating(self.preamble), bits] - 1
 
 
 class Wideband(Fsk):

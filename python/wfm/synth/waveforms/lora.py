@@ -18,7 +18,7 @@ class Lora(PacketEmitter):
             rng, {31.25e3: 0.3, 62.5e3: 0.7, 125e3: 10, 250e3: 3, 500e3: 3, 812.5e3: 0.7, 1625e3: 0.3}
         )
         self.chips = 2 ** weighted(rng, {5: 0.2, 6: 0.4, 7: 4, 8: 2, 9: 2, 10: 2, 11: 2, 12: 3})
-        self.rates = (max(48e3, self.bandwidth), min(61.44e6, 160 * self.bandwidth))
+        self.rates = (max(8e3, self.bandwidth), min(61.44e6, 160 * self.bandwidth))
         self.native_rates = (*(self.bandwidth * n for n in (1, 2, 4, 8)), 1e6, 2e6)
         self.telling_time = min(1.5 * self.chips / self.bandwidth, 10e-3)
         self.preamble = pick(rng, [6, 8, 8, 8, 12, 16])

@@ -19,7 +19,7 @@ class Ook(PacketEmitter):
         drawn = log_uniform(rng, 100e-6, 2e-3) if chance(rng, 0.75) else log_uniform(rng, 2e-6, 100e-6)
         self.unit = unit or drawn
         self.bandwidth = 3 / self.unit
-        self.rates = (max(48e3, 3 / self.unit), min(61.44e6, 12000 / self.unit))
+        self.rates = (max(8e3, 3 / self.unit), min(61.44e6, 12000 / self.unit))
         self.telling_time, self.shortest_gap = 30 * self.unit, 8 * self.unit
         self.coding = weighted(rng, {"width": 4, "position": 3, "manchester": 3, "plain": 2})
         self.ratio = int(pick(rng, [2, 2, 3, 3, 4]))

@@ -13,7 +13,7 @@ KNOWN_SYMBOLS = np.array([3.2, 12.8, 32, 33.33, 66.67, 96, 224, 896, 1024]) * 1e
 
 class Silence(Emitter):
     bandwidth = 1.0
-    rates = (48e3, 61.44e6)
+    rates = (8e3, 61.44e6)
 
     def __init__(self, rng: Rng) -> None:
         pass
@@ -34,11 +34,11 @@ class Carrier(Silence):
 class MadeUp(PacketEmitter):
     """Any bandwidth, in bursts of any length or always on."""
 
-    bandwidths = (5e3, 30e6)
+    bandwidths = (1.5e3, 30e6)
 
     def __init__(self, rng: Rng) -> None:
         self.bandwidth = float(f"{log_uniform(rng, *self.bandwidths):.2g}")
-        self.rates = (max(48e3, 1.2 * self.bandwidth), min(61.44e6, 100 * self.bandwidth))
+        self.rates = (max(8e3, 1.2 * self.bandwidth), min(61.44e6, 100 * self.bandwidth))
         self.duration = log_uniform(rng, 100, 1e4) / self.bandwidth if chance(rng, 0.45) else np.inf
         self.shortest_gap = min(self.duration / 5, 1)
         self.telling_time, self.delay_spread = 60 / self.bandwidth, min(2 / self.bandwidth, 1e-6)
@@ -89,6 +89,7 @@ class Multicarrier(MadeUp):
         clear = [n for n in sizes if np.abs(np.log(n / (2 * self.bandwidth) / KNOWN_SYMBOLS)).min() > 0.06]
         self.size = pick(rng, clear)
         self.duration = max(self.duration, 3 * self.size / self.bandwidth)
+        self.rates = (max(8e3, 1.05 * self.bandwidth), min(61.44e6, pick(rng, [2, 100]) * self.bandwidth))
 
     def working_rate(self, view: View) -> float:
         return 2 * self.bandwidth
@@ -106,7 +107,7 @@ class Multicarrier(MadeUp):
 class Voice(MadeUp):
     """AM, double and single sideband, of sound that swells and fades."""
 
-    bandwidths = (4e3, 200e3)
+    bandwidths = (1e3, 200e3)
 
     def wave(self, device: Rng, rng: Rng, count: int, rate: float) -> Array:
         top = self.bandwidth / 2 / rate
@@ -170,7 +171,7 @@ class SwitchedCarrier(MadeUp):
     def __init__(self, rng: Rng) -> None:
         super().__init__(rng)
         self.duration, self.shortest_gap = log_uniform(rng, 0.03, 1), 0.05
-        self.bandwidth, self.rates, self.telling_time = 100.0, (48e3, 10e6), 0.05
+        self.bandwidth, self.rates, self.telling_time = 100.0, (8e3, 10e6), 0.05
 
     def wave(self, device: Rng, rng: Rng, count: int, rate: float) -> Array:
         return np.ones(count, np.complex64)

@@ -16,7 +16,7 @@ class Sigfox(PacketEmitter):
     def __init__(self, rng: Rng) -> None:
         self.baud = pick(rng, [100, 100, 600])
         self.bandwidth = 2.0 * self.baud
-        self.rates = (48e3, 2.4e6 if self.baud == 100 else 10e6)
+        self.rates = (8e3, 2.4e6 if self.baud == 100 else 10e6)
         self.telling_time = 12 / self.baud
         self.blur = log_uniform(rng, 0.04, 0.3)
         self.through_zero = chance(rng, 0.8)  # some radios swing the phase, with a shallow dip

@@ -7,14 +7,18 @@ import numpy as np
 
 from ...core.types import NOISE, Array, Rng, WfmError
 from ...core.windows import as_windows
+from ...scanning.classifier import MOST_SAMPLES
 from ...synth import uwb
 from ...synth.draw import chance, log_uniform, weighted
+from ...synth.emitter import Emitter
 from ...synth.modulations import MODULATIONS, modulated
-from ...synth.scene import Scene, capture, draw_emitter
+from ...synth.scene import Scene, capture, draw_emitter, draw_rate
 from ...synth.waveforms import FAMILIES, HELD_OUT
 from .clips import IGNORED, Clip, Source
+from .extracted import extracted
 
 HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
+EXTRACTED_SHARE = 0.45
 
 
 class Seeded(Source):
@@ -48,12 +52,26 @@ class Synthetic(Seeded):
         rng = np.random.default_rng([self.seed, index])
         label = weighted(rng, self.shares)
         emitter = draw_emitter(rng, label)
-        first = capture(rng, label, emitter, windows=self.windows, distractions=self.shares)
-        rate = first.rate if chance(rng, 0.5) else None
-        second = capture(rng, label, emitter, rate=rate, windows=self.windows, distractions=self.shares)
-        rate_known = not chance(rng, 0.6 if label in ("ook", "fsk") else 0.22)
         # Without a rate, two views show one device only if their samples a symbol agree.
-        return [self._clip(rng, scene, index, window, rate_known or rate is None) for scene in (first, second)]
+        rate_known = not chance(rng, 0.25 if label in ("ook", "fsk") else 0.08)
+        rate = draw_rate(rng, emitter) if not rate_known or chance(rng, 0.3) else None
+        return [self._view(rng, label, emitter, rate, index, window, rate_known) for _ in range(2)]
+
+    def _view(
+        self, rng: Rng, label: str, emitter: Emitter, rate: float | None, group: int, window: int, rate_known: bool
+    ) -> Clip:
+        """As the recognizer meets it, or as the scanner extracts it."""
+        if not chance(rng, EXTRACTED_SHARE):
+            scene = capture(rng, label, emitter, rate=rate, windows=self.windows, distractions=self.shares)
+            return self._clip(rng, scene, group, window, rate_known)
+        if rate is None:  # the extraction hardly depends on it, and a lower rate holds more of the signal
+            rate = min(draw_rate(rng, emitter) for _ in range(3 if emitter.bandwidth < 1e6 else 1))
+        scene = capture(rng, label, emitter, rate=rate, windows=self.windows)
+        burst, truth = extracted(rng, scene, emitter, rate_known) or (None, "")
+        if burst is None or truth not in self.labels:
+            return self._clip(rng, scene, group, window, rate_known)
+        rate = scene.rate * burst.baseband.ratio if rate_known else None
+        return Clip(burst.samples[:MOST_SAMPLES], rate, self.labels.index(truth), group, scene.sources[0].snr)
 
     def _clip(self, rng: Rng, scene: Scene, group: int, window: int, rate_known: bool) -> Clip:
         """Some clips are cut short, as files and PDUs are."""

@@ -1,0 +1,42 @@
+"""A synthetic scene as the scanner hands it to the model, so that the model meets in training what it meets in use."""
+
+import numpy as np
+
+from ...core.types import NOISE, UNKNOWN, Rng
+from ...core.windows import ASSUMED_RATE
+from ...detection.finder import Burst, Finder
+from ...synth.draw import chance, pick
+from ...synth.dsp import occupied_band
+from ...synth.emitter import Emitter
+from ...synth.scene import Scene
+
+ALLOCATED = ("lte", "nr")  # any part of such a channel is that technology
+KEYED = ("ook", "fsk", "ble", "zigbee", "wisun")  # the harmonics and images of these look like themselves
+
+
+def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> str | None:
+    """What a burst truly is, or None if that is not clear."""
+    subject = scene.sources[0]
+    clean = subject.samples[burst.start : burst.stop]
+    if subject.label == NOISE or not np.mean(np.abs(clean) ** 2) > 1e-4:
+        return NOISE
+    low, high = occupied_band(clean[: 1 << 16])
+    slack, (a, b) = 0.1 * (high - low), burst.box
+    # The receiver may have swapped I and Q.
+    share = max(min(b, top + slack) - max(a, bottom - slack) for bottom, top in ((low, high), (-high, -low)))
+    if share <= 0 or burst.power < strongest / 30:
+        return None if subject.label in KEYED + ALLOCATED else UNKNOWN
+    if burst.length < emitter.telling_time * scene.rate / 4 and burst.length < len(scene.samples) / 2:
+        return UNKNOWN  # too brief to tell
+    return subject.label if share > (high - low) / 2 or subject.label in ("ook", *ALLOCATED) else None
+
+
+def extracted(rng: Rng, scene: Scene, emitter: Emitter, rate_known: bool) -> tuple[Burst, str] | None:
+    """One of the scene's bursts with its label: mostly of the subject, and at times what was found beside it."""
+    finder = Finder(scene.rate if rate_known else ASSUMED_RATE)
+    bursts = [burst for found, _ in finder.feed(scene.samples) for burst in found] + finder.finish()
+    bursts = sorted((burst for burst in bursts if not burst.pure), key=lambda burst: -burst.power * burst.length)[:8]
+    for burst in bursts[:2] if not bursts or chance(rng, 0.7) else [pick(rng, bursts), bursts[0]]:
+        if label := _label(scene, emitter, burst, bursts[0].power):
+            return burst, label
+    return None
