@@ -32,8 +32,8 @@ def picture(text: str) -> Path:
     return Path(text)
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default="technology", metavar="NAME_OR_FILE", help="default: %(default)s")
+def add_model(parser: argparse.ArgumentParser, default: str | None = "technology", otherwise: str = "") -> None:
+    parser.add_argument("--model", default=default, metavar="NAME_OR_FILE", help=f"default: {default or otherwise}")
     parser.add_argument("--provider", help="ONNX Runtime's execution provider, such as cuda (default: cpu)")
 
 
@@ -47,7 +47,12 @@ def add_reading(parser: argparse.ArgumentParser, frequency: bool = True) -> None
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="SigMF, raw I/Q, WAV or .npy; - is standard input")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="SigMF, raw I/Q, WAV, .sdriq, .npy, .mat or File Meta Sink's; - is standard input",
+    )
     add_reading(parser)
 
 

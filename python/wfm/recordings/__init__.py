@@ -1,6 +1,6 @@
 """Recordings in any usual form, behind one interface."""
 
-from .opening import open_recording
+from .opening import is_recording, main_file, open_recording
 from .recording import Recording
 
-__all__ = ["Recording", "open_recording"]
+__all__ = ["Recording", "is_recording", "main_file", "open_recording"]

@@ -1,9 +1,11 @@
 """Interleaved I and Q, from a file, a member of an archive or a pipe."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,8 +15,10 @@ from ..core._kernels import full_scale
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
 from .recording import PIECE, Capture
+from .sample_type import check_sample_type
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+Extent = tuple[int, int]  # an offset and a size, in bytes
 MOST_CHANNELS = 1024
 
 
@@ -35,6 +39,8 @@ def checked_channel(channel: int | None, channels: int) -> int:
 def to_complex(values: Array) -> Array:
     """Interleaved values of any type to complex64. Integers are scaled to a full scale of 1, except
     those of 64 bits, which are numpy's default and no converter's."""
+    if values.dtype.kind == "V":  # 24 bits, little-endian
+        values = np.pad(np.ascontiguousarray(values).view(np.uint8).reshape(-1, 3), ((0, 0), (1, 0))).view("<i4")
     if values.dtype.kind in "iu" and values.itemsize <= 4:
         floats = full_scale(np.require(values, values.dtype.newbyteorder("="), ("C", "A")))
     else:
@@ -49,6 +55,8 @@ class Binary:
     component: np.dtype[Any]
     channels: int = 1
     channel: int = 0
+    gain: int = 1
+    remedy: str | None = None  # for a type that may be wrong, which the samples are then checked against
 
     @property
     def frame(self) -> int:
@@ -56,7 +64,23 @@ class Binary:
 
     def capture(self, segment: Segment, offset: int, size: int | None) -> Capture:
         """`size` bytes from `offset`; or, without a size, all that a pipe gives."""
-        return Capture(segment, None if size is None else size // self.frame, partial(self._read, offset, size))
+        if size is None:
+            return Capture(segment, None, partial(self._read, offset, None))
+        return self.scattered(segment, [(offset, size)])
+
+    def scattered(self, segment: Segment, extents: list[Extent]) -> Capture:
+        """Runs of samples that follow one another in time, but not in the file."""
+        firsts = [0, *accumulate(size // self.frame for _, size in extents)]
+
+        def read(skip: int = 0, most: int | None = None) -> Iterator[Array]:
+            for index in range(min(bisect_right(firsts, skip), len(extents)) - 1, len(extents)):
+                first = max(skip, firsts[index])
+                left = None if most is None else skip + most - first
+                if left is not None and left <= 0:
+                    return
+                yield from self._read(*extents[index], first - firsts[index], left)
+
+        return Capture(segment, firsts[-1], read, self.component, tuple(extents))
 
     def _read(self, offset: int, size: int | None, skip: int = 0, most: int | None = None) -> Iterator[Array]:
         if size is not None:
@@ -70,10 +94,13 @@ class Binary:
             while size is None or done < size:
                 data = np.empty(step if size is None else min(step, size - done), np.uint8)
                 got = file.readinto(data)  # type: ignore[attr-defined]
+                if self.remedy and not (done or skip):
+                    check_sample_type(data[:got], self.component, self.remedy)
                 done += got
                 if got >= self.frame:
                     frames = data[: got - got % self.frame].view(self.component).reshape(-1, self.channels, 2)
-                    yield to_complex(frames[:, self.channel])
+                    samples = to_complex(frames[:, self.channel])
+                    yield samples if self.gain == 1 else samples * np.float32(self.gain)
                 if got < len(data):
                     break
         if done % self.frame or done < (size or 0):

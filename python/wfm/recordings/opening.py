@@ -1,33 +1,32 @@
-"""Which reader a name calls for, and what the name itself says."""
+"""Which reader a file calls for, and which files make one recording."""
 
 import os
-import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from ..core.types import Array, WfmError
-from ..core.units import parse_hertz
+from ..core.types import WfmError
 from ..core.windows import Segment, checked_rate
-from . import sigmf_files
+from . import file_meta, sigmf_files, wav
+from .arrays import mat_captures, npy_captures
 from .binary import Binary, checked_channel, file_opener
-from .recording import PIECE, Capture, Recording
+from .names import RAW_FORMATS, named_format, named_segment
+from .recorders import PORTAPACK, portapack_segment, sdriq_captures, sibling
+from .recording import Capture, Recording, overlaid
+from .sigmf_files import ARCHIVES, META
 
-_TYPES = {
-    "<f4": "cf32 fc32 cfile complex",
-    "<f8": "cf64 fc64",
-    "<i2": "cs16 sc16 ci16 complex32s",
-    "<u2": "cu16 complex32u",
-    "i1": "cs8 sc8 ci8 complex16s",
-    "u1": "cu8 complex16u",
+Container = Callable[[Path, Segment], list[Capture]]  # reads a form that tells its own sample type
+_CONTAINERS: dict[str, Container] = {
+    ".wav": wav.wav_captures,
+    ".rf64": wav.wav_captures,
+    ".sdriq": sdriq_captures,
+    ".npy": npy_captures,
+    ".mat": mat_captures,
 }
-RAW_FORMATS = {name: np.dtype(component) for component, names in _TYPES.items() for name in names.split()}
-ENDINGS = (sigmf_files.META, *sigmf_files.ARCHIVES, ".wav", ".npy", *(f".{name}" for name in RAW_FORMATS))
-_GQRX = re.compile(r"gqrx_\d{8}_\d{6}_(\d+)_(\d+)_fc")
-_RTL_433 = re.compile(r"(?:^|_)(\d+(?:\.\d+)?[MG])(?:Hz)?_(\d+(?:\.\d+)?[kM])(?:sps)?(?:$|_)")
+_PACKED = (".zip", ".gz", ".tgz", ".xz", ".bz2", ".zst", ".7z", ".tar", ".npz", ".h5", ".hdf5", ".flac")
+_REMEDY = "give the right type with --format"
 
 
 def open_recording(
@@ -37,7 +36,7 @@ def open_recording(
     frequency: float | None = None,
     channel: int | None = None,
 ) -> Recording:
-    """`-` is standard input. `format` is for files whose name does not tell their sample type."""
+    """`-` is standard input. `format` is for files that do not tell their sample type."""
     name = os.fspath(path)
     recording = _open(name, format and format.lower().removesuffix("_le"), channel)
     if not recording.count and recording.captures[0].count is not None:
@@ -54,77 +53,83 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise WfmError(f"{os.fspath(path)}: {error}") from None
 
 
+def main_file(path: Path) -> Path:
+    """The one file that stands for a recording, from any of its files or from a SigMF recording's bare name."""
+    ending = path.suffix.lower()
+    if meta := sigmf_files.meta_path(path) or sigmf_files.describing(path):
+        return sigmf_files.annotated_file(meta) or meta
+    if ending == ".txt":
+        return sibling(path, *PORTAPACK) or path
+    if ending == ".hdr" and file_meta.detached_header(path.with_suffix("")):
+        return path.with_suffix("")
+    archive = Path(f"{path}.sigmf")
+    return archive if not path.exists() and archive.is_file() else path
+
+
 def is_recording(path: Path) -> bool:
-    """Whether a file's name marks it as a recording. A SigMF pair counts once."""
-    return not path.name.startswith(".") and (path.name.lower().endswith(ENDINGS) or bool(_GQRX.match(path.name)))
+    """Whether a file opens without a format, by its name or its first bytes. Of a recording's files, only one does."""
+    ending = path.suffix.lower()
+    if path.name.startswith(".") or main_file(path) != path:
+        return False
+    named = path.name.lower().endswith((META, *ARCHIVES)) or named_format(path.stem, ending)
+    return bool(named or _container(path) or sigmf_files.describing(path))
+
+
+def _container(path: Path) -> Container | None:
+    """A header outweighs the name and any format that was given, or it would be read as samples."""
+    if path.is_file() and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            start = file.read(16)
+        if wav.MAGIC.match(start):
+            return wav.wav_captures
+        if file_meta.MAGIC.match(start) or file_meta.detached_header(path):
+            return file_meta.file_meta_captures
+    return _CONTAINERS.get(path.suffix.lower())
 
 
 def _open(name: str, format: str | None, channel: int | None) -> Recording:
-    path = Path(name)
-    if name != "-" and (meta := sigmf_files.meta_path(path)):
-        return sigmf_files.open_pair(name, meta, channel)
-    if name != "-" and not path.exists() and Path(f"{name}.sigmf").is_file():
-        path = Path(f"{name}.sigmf")
-    if path.name.lower().endswith(sigmf_files.ARCHIVES):
-        return sigmf_files.open_archive(name, path, channel)
-    size = None if name == "-" or path.is_fifo() else path.stat().st_size
+    if name == "-":
+        checked_channel(channel, 1)
+        pipe = Binary(lambda: nullcontext(sys.stdin.buffer), RAW_FORMATS[_checked_format(format)], remedy=_REMEDY)
+        return Recording(name, [pipe.capture(Segment(), 0, None)])
+    path = main_file(Path(name))
+    if path.suffix.lower() == META:
+        return sigmf_files.open_pair(name, path, channel)
+    if path.name.lower().endswith(ARCHIVES):
+        from .archives import open_archive
+
+        return open_archive(name, path, channel)
+    checked_channel(channel, 1)
+    if not (sidecar := sigmf_files.describing(path)):
+        return _open_file(name, path, format, Segment())
+    # What an earlier --annotate was told need not be said again.
+    described = sigmf_files.open_pair(name, sidecar, None)
+    format = format or sigmf_files.datatype_of(described.captures[0]).removesuffix("_le")
+    recording = _open_file(name, path, format, replace(described.captures[0].segment, first_sample=0))
+    return replace(recording, annotations=described.annotations, files=(*recording.files, sidecar), metadata=sidecar)
+
+
+def _checked_format(format: str | None) -> str:
+    if format is None or format not in RAW_FORMATS:
+        problem = f"{format!r} is not a sample type" if format else "its name does not tell its sample type"
+        raise WfmError(f"{problem}: if it holds bare I/Q with no header, give --format cf32, cs16, cs8 or cu8")
+    return format
+
+
+def _open_file(name: str, path: Path, format: str | None, known: Segment) -> Recording:
+    size, ending = None if path.is_fifo() else path.stat().st_size, path.suffix.lower()
     if path.is_dir():
         raise WfmError("it is a folder; name the recordings in it")
     if size == 0:
         raise WfmError("it is empty")
-    checked_channel(channel, 1)
-    ending, segment = path.suffix.lower()[1:], _named_segment(path.stem)
-    if ending == "wav":
-        return Recording(name, [_wav(path, segment)])
-    if ending == "npy":
-        return Recording(name, [_npy(path, segment)])
-    format = format or (
-        "cf32" if _GQRX.match(path.name) and ending == "raw" else ending if ending in RAW_FORMATS else None
+    notes = sibling(path, ".txt") if ending in PORTAPACK else None
+    segment = overlaid(named_segment(path.stem), portapack_segment(notes) if notes else Segment(), known)
+    files = (path, *filter(None, (notes, file_meta.detached_header(path))))
+    if container := _container(path):
+        return Recording(name, container(path, segment), files=files)
+    if ending in _PACKED:
+        raise WfmError(f"a {ending} file holds no bare samples: unpack or convert it first")
+    component = RAW_FORMATS[_checked_format(format or named_format(path.stem, ending))]
+    return Recording(
+        name, [Binary(file_opener(path), component, remedy=_REMEDY).capture(segment, 0, size)], files=files
     )
-    if format not in RAW_FORMATS:
-        problem = f"{format!r} is not a sample type" if format else "its name does not tell its sample type"
-        raise WfmError(f"{problem}: give --format cf32, cs16, cs8 or cu8")
-    opener = (lambda: nullcontext(sys.stdin.buffer)) if name == "-" else file_opener(path)
-    return Recording(name, [Binary(opener, RAW_FORMATS[format]).capture(segment, 0, size)])
-
-
-def _named_segment(stem: str) -> Segment:
-    match = _GQRX.match(stem) or _RTL_433.search(stem)
-    return Segment(0, checked_rate(parse_hertz(match[2])), parse_hertz(match[1])) if match else Segment()
-
-
-def _wav(path: Path, named: Segment) -> Capture:
-    import soundfile
-
-    try:
-        info = soundfile.info(path)
-    except soundfile.LibsndfileError as error:
-        raise WfmError(f"it is not a readable WAV file: {error.error_string}") from None
-    if info.channels != 2:
-        raise WfmError(f"it has {info.channels} channel{'s' * (info.channels > 1)}, so it is audio: I/Q needs two")
-
-    def read(skip: int = 0, most: int | None = None) -> Iterator[Array]:
-        heard, differs = False, False
-        for block in soundfile.blocks(path, PIECE, start=skip, frames=-1 if most is None else most, dtype="float32"):
-            heard, differs = heard or block.any(), differs or not np.array_equal(block[:, 0], block[:, 1])
-            if heard and not differs:
-                raise WfmError("its two channels are the same, so it is audio and not I/Q")
-            yield block.reshape(-1).view(np.complex64)
-        # libsndfile reads what there is of a cut-off file, and says so only in its log.
-        if re.search(r"^data : [1-9]\d* \(should be \d+\)", info.extra_info, re.MULTILINE):
-            raise WfmError(f"it is cut off after {info.frames:,} whole samples")
-
-    return Capture(Segment(0, float(info.samplerate), named.frequency), info.frames, read)
-
-
-def _npy(path: Path, segment: Segment) -> Capture:
-    try:
-        array = np.lib.format.open_memmap(path, "r")
-    except ValueError as error:
-        raise WfmError(f"it is not a whole array of numbers: {error}") from None
-    stream = array.dtype.kind == "c" and array.size == max(array.shape, default=0)
-    pairs = array.dtype.kind in "fiu" and array.shape[1:] == (2,) and array.flags.c_contiguous
-    if not (stream or pairs):
-        raise WfmError(f"it holds {array.dtype} of shape {array.shape}; complex (N,), or I and Q as (N, 2), is needed")
-    binary = Binary(file_opener(path), array.real.dtype)
-    return binary.capture(segment, array.offset, array.nbytes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -21,6 +22,15 @@ class Capture:
     segment: Segment
     count: int | None  # None for a pipe
     read: Reader
+    # Where the samples lie in a file as interleaved I and Q: their type, and each run's offset and size in bytes.
+    component: np.dtype[Any] | None = None
+    extents: tuple[tuple[int, int], ...] = ()
+
+
+def overlaid(*segments: Segment) -> Segment:
+    """Each says what it knows, in place of those before it."""
+    known = {key: value for segment in segments for key, value in vars(segment).items() if value is not None}
+    return Segment(**known)
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,8 @@ class Recording:
     name: str
     captures: list[Capture]
     annotations: list[dict[str, Any]] = field(default_factory=list)
+    files: tuple[Path, ...] = ()  # all that it is read from, with the one that stands for it first
+    metadata: Path | None = None  # its .sigmf-meta file, if it has one
 
     @property
     def rate(self) -> float | None:

@@ -21,6 +21,9 @@ _CONDITIONS = {
     "true": True,
     "yes": True,
 }
+_LINKS = ("link", "msid", "loctag")  # the last two are Fontaine et al.'s: a measurement, and a location with an anchor
+# Which anchor and tag, and where. What they measured, such as `rxpower_tag`, changes with each packet.
+_ENDS = re.compile(r"(anchor|tag|location)(id|number|name|[xyz])?|[xyz](anchor|tag)")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Responses:
 
 
 def labels_and_links(table: Table) -> tuple[Array | None, Array | None]:
-    """A link is named by a `link` column, or by those of the anchor and the tag or its position."""
+    """A link is named by the first of _LINKS that the table has, or else by all of its _ENDS."""
     words, nlos = table.column("nlos", "condition", "label"), None
     if words is not None:
         keys = [re.sub(r"[.,]0+$", "", word.lower()) for word in words]
@@ -39,7 +42,7 @@ def labels_and_links(table: Table) -> tuple[Array | None, Array | None]:
             if key not in _CONDITIONS:
                 raise WfmError(f"line {line}: {word!r:.30} is none of LOS, NLOS, 0 and 1")
         nlos = np.array([_CONDITIONS[key] for key in keys])
-    names = ["link"] if "link" in table.names else [name for name in table.names if re.search("anchor|tag", name)]
+    names = [name for name in _LINKS if name in table.names][:1] or list(filter(_ENDS.fullmatch, table.names))
     columns = [table.column(name) or [] for name in names]
     return nlos, np.array(["|".join(cells) for cells in zip(*columns, strict=True)]) if columns else None
 

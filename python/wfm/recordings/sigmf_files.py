@@ -1,23 +1,22 @@
-"""SigMF: a pair of files, given by either or by their bare name, or an archive."""
+"""SigMF: a pair of files, given by either or by their bare name."""
 
 import json
 import math
 import re
-import tarfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timezone
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from ..core.types import WfmError
 from ..core.windows import Segment, checked_rate
 from .binary import Binary, Opener, checked_channel, file_opener
-from .recording import Recording
+from .recording import Capture, Recording
 
 META, DATA = ".sigmf-meta", ".sigmf-data"
-ARCHIVES = (".sigmf", ".sigmf.gz", ".sigmf.xz")
+ARCHIVES = (".sigmf", ".sigmf.gz", ".sigmf.xz", ".sigmf.zip")
+GENERATOR = "gr-wfm"
+SAMPLE_TYPE = re.compile(r"[cr](f32|f64|[iu](8|16|32))(_[lb]e)?")
 LARGEST_METADATA = 256 << 20
 
 
@@ -57,39 +56,39 @@ def open_pair(name: str, meta: Path, channel: int | None) -> Recording:
     data = meta.parent / str(dataset) if dataset else get_sigmf_filenames(meta.with_suffix(META))["data_fn"]
     if not dataset and meta.suffix.isupper():
         data = data.with_suffix(DATA.upper())
-    return _recording(name, metadata, file_opener(data), data.stat().st_size, channel)
+    recording = described_recording(name, metadata, file_opener(data), 0, data.stat().st_size, channel)
+    return replace(recording, files=(meta, data), metadata=meta)
 
 
-def open_archive(name: str, path: Path, channel: int | None) -> Recording:
-    @contextmanager
-    def member(info: tarfile.TarInfo) -> Iterator[IO[bytes]]:
-        with _archive(path) as archive:
-            file = archive.extractfile(info)
-            assert file is not None
-            yield file
-
-    with _archive(path) as archive:
-        files = [info for info in archive if info.isfile() and not Path(info.name).name.startswith("._")]
-    metas, datas = ([info for info in files if info.name.endswith(ending)] for ending in (META, DATA))
-    if len(metas) != 1 or len(datas) != 1:
-        raise WfmError(
-            f"the archive holds {len(metas)} metadata and {len(datas)} data files, not one of each: unpack it with tar"
-        )
-    with member(metas[0]) as file:
-        metadata = read_metadata(file)
-    return _recording(name, metadata, partial(member, datas[0]), datas[0].size, channel)
-
-
-@contextmanager
-def _archive(path: Path) -> Iterator[tarfile.TarFile]:
-    import lzma
-    import zlib
-
+def _about_dataset(meta: Path) -> dict[str, Any]:
+    """The `global` object of metadata that has no .sigmf-data file. Damage is reported when that file is opened."""
     try:
-        with tarfile.open(path) as archive:
-            yield archive
-    except (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError):
-        raise WfmError("the archive is cut off or damaged") from None
+        if not meta.is_file() or meta.with_suffix(DATA).exists():
+            return {}
+        with meta.open("rb") as file:
+            return dict(read_metadata(file)["global"])
+    except (WfmError, OSError):
+        return {}
+
+
+def describing(path: Path) -> Path | None:
+    """The metadata beside a file that names it as its dataset."""
+    metas = (path.parent / f"{name}{META}" for name in (path.name, path.stem))
+    return next((meta for meta in metas if _about_dataset(meta).get("core:dataset") == path.name), None)
+
+
+def annotated_file(meta: Path) -> Path | None:
+    """The file that `meta` was written beside, if it is a sidecar of gr-wfm's."""
+    about = _about_dataset(meta)
+    dataset = meta.parent / str(about.get("core:dataset"))
+    return dataset if about.get("core:recorder") == GENERATOR and describing(dataset) == meta else None
+
+
+def datatype_of(capture: Capture) -> str:
+    """As SigMF writes it; empty if the samples do not lie in a file."""
+    if (component := capture.component) is None:
+        return ""
+    return f"c{component.kind}{8 * component.itemsize}" + {"<": "_le", ">": "_be", "|": ""}[component.str[0]]
 
 
 def number(fields: dict[str, Any], key: str) -> float | None:
@@ -118,18 +117,25 @@ def _time(text: object) -> tuple[int, float] | None:
         return None
 
 
-def _recording(name: str, metadata: dict[str, Any], opener: Opener, size: int, channel: int | None) -> Recording:
+def described_recording(
+    name: str, metadata: dict[str, Any], opener: Opener, offset: int, size: int, channel: int | None
+) -> Recording:
+    """The dataset is `size` bytes from `offset` in the file that `opener` gives."""
     from sigmf.sigmffile import dtype_info
 
     about = metadata["global"]
     datatype = str(about.get("core:datatype")).lower()
-    if not re.fullmatch(r"[cr](f32|f64|[iu](8|16|32))(_[lb]e)?", datatype):
+    if not SAMPLE_TYPE.fullmatch(datatype):
         raise WfmError(f"its core:datatype, {about.get('core:datatype')!r:.40}, is not a SigMF sample type")
     if datatype.startswith("r"):
         raise WfmError(f"its samples are real ({datatype}), and complex I/Q is needed")
     channels = whole_number(about, "core:num_channels", 1)
     binary = Binary(opener, dtype_info(datatype)["component_dtype"], channels, checked_channel(channel, channels))
-    rate, end = checked_rate(number(about, "core:sample_rate")), size - whole_number(about, "core:trailing_bytes")
+    checked = replace(binary, remedy="correct its core:datatype" if channels == 1 else None)
+    rate, end = (
+        checked_rate(number(about, "core:sample_rate")),
+        offset + size - whole_number(about, "core:trailing_bytes"),
+    )
 
     entries = sorted(metadata["captures"] or [{}], key=lambda entry: whole_number(entry, "core:sample_start"))
     starts = [whole_number(entry, "core:sample_start") for entry in entries]
@@ -137,11 +143,13 @@ def _recording(name: str, metadata: dict[str, Any], opener: Opener, size: int, c
     origin = whole_number(about, "core:offset") if starts[0] >= whole_number(about, "core:offset") else 0
     if starts[0] > origin:
         entries, starts = [{}, *entries], [origin, *starts]
-    captures, offset = [], 0
+    captures = list[Capture]()
     for entry, start, following in zip(entries, starts, [*starts[1:], None], strict=True):
         offset += whole_number(entry, "core:header_bytes")
         length = max(end - offset, 0) if following is None else (following - start) * binary.frame
+        if length and offset + length > end:
+            length = max(end - offset, 0) // binary.frame * binary.frame + 1  # reading reports the cut
         segment = Segment(start, rate, number(entry, "core:frequency"), _time(entry.get("core:datetime")))
-        captures.append(binary.capture(segment, offset, length))
+        captures.append((binary if captures else checked).capture(segment, offset, length))
         offset += length
     return Recording(name, captures, metadata["annotations"])
