@@ -1,9 +1,12 @@
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms.zigbee import Zigbee
-from support import RATE, boxes, fsk, lora, model, noise, stream, tones
+from support import RATE, WFM, boxes, fsk, lora, model, noise, stream, tones, write_sigmf
 
 
 def labels(samples, taught, rate=RATE):
@@ -51,3 +54,21 @@ def test_it_says_when_a_class_cannot_be_told_from_an_old_one():
 def test_a_bad_label_is_refused(label):
     with pytest.raises(wfm.WfmError, match="a label is 1 to 64"):
         wfm.teach(label, lora(9000))
+
+
+def test_lessons_add_up_in_one_file_even_at_once(command):
+    write_sigmf("a", tones(60_000)), write_sigmf("b", stream()[:60_000]), write_sigmf("c", stream()[80_000:140_000])
+    runs = [subprocess.Popen([*WFM, "teach", "--label", name, name, "-o", "m.onnx"]) for name in "ab"]
+    assert [run.wait(200) for run in runs] == [0, 0]
+    assert command("teach", "--label", "c", "c", "--model", "technology", "-o", "m.onnx")[0] == 0
+    assert sorted(wfm.load("m.onnx").labels[-3:]) == ["a", "b", "c"]
+    assert labels(tones(60_000, 3), wfm.load("m.onnx")) == {"a"} and not list(Path().glob(".m.onnx*"))
+
+
+@pytest.mark.parametrize("content", [model("long-range").content, b"someone else's network"], ids=["ours", "theirs"])
+def test_teaching_replaces_no_other_model(content, command):
+    Path("m.onnx").write_bytes(content)
+    status, _, errors = command(
+        "teach", "--label", "a", write_sigmf("a", stream()), "--model", "technology", "-o", "m.onnx"
+    )
+    assert (status, "m.onnx" in errors, Path("m.onnx").read_bytes()) == (1, True, content)

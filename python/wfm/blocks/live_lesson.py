@@ -1,16 +1,17 @@
 """Teaching from a running stream: listen for a while, then learn on another thread."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core.card import checked_label
-from ..core.files import check_writable
-from ..core.model import Model, load
+from ..core.model import Model
 from ..core.types import Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment
+from ..teaching.storing import model_to_teach, teach_into
 
 if TYPE_CHECKING:
     from ..teaching.lesson import Lesson
@@ -25,10 +26,8 @@ class LiveLesson:
         if not seconds > 0:
             raise WfmError("teaching needs more than 0 seconds")
         self._label, self.file, self._segment = checked_label(label), Path(file).expanduser(), segment
-        check_writable(self.file, ".onnx")
-        self._base = load(self.file, model.providers[0]) if self.file.exists() else model
-        if self._base.card.recipe != model.card.recipe or not set(model.card.taught) <= set(self._base.card.taught):
-            raise WfmError(f"{file} holds another model, which teaching would replace: choose another file")
+        self._base = model
+        model_to_teach(self.file, model)  # to refuse a file before listening
         self._wanted = int(min(seconds * (segment.rate or ASSUMED_RATE), MOST_SAMPLES))
         self._pieces: list[Array] = [np.zeros(0, np.complex64)]
         self.result: Future[Lesson] | None = None
@@ -61,6 +60,5 @@ class LiveLesson:
     def _learn(self) -> "Lesson":
         from ..teaching.lesson import teach
 
-        lesson = teach(self._label, np.concatenate(self._pieces), self._base, self._segment.rate)
-        lesson.model.save(self.file)
-        return lesson
+        learn = partial(teach, self._label, np.concatenate(self._pieces), sample_rate=self._segment.rate)
+        return teach_into(self.file, learn, self._base, self._base.providers[0])
