@@ -10,7 +10,9 @@ import pytest
 import scipy.io
 from gnuradio import wfm
 from gnuradio.wfm.recordings.responses import read_responses
-from gnuradio.wfm.train.data.sources import DataSpec, Joined
+from gnuradio.wfm.train.data.sources import DataSpec, open_source
+from gnuradio.wfm.train.preparation import prepare
+from gnuradio.wfm.train.recipe import load_recipe
 from support import noise
 
 SIGNAL = noise(40_000)
@@ -18,17 +20,25 @@ PAIRS = np.stack([SIGNAL.real, SIGNAL.imag])
 TAPS = np.abs(SIGNAL[:120]).reshape(3, 40).round(5) * 1000
 
 
-def clips(kind, path=".", **more):
-    source = Joined((DataSpec(kind, path, **more),))
+def clips(kind, path="."):
+    source = open_source(DataSpec(kind, path))
     return [(source.labels[clip.label], clip) for index in range(len(source)) for clip in source.clips(index, 4096)]
 
 
 def test_ghent():
     Path("site").mkdir()
-    for name in ("wf10Msps_g76_site_f2412MHz_r1.bin", "lte_g30_site_f806MHz_r2.bin"):
+    for name in (
+        "wf10Msps_g76_site_f2412MHz_r1.bin",
+        "dvbt_g30_site_f482MHz_r2.bin",
+        "lte1Msps_g30_site_f806MHz_r2.bin",
+    ):
         np.r_[np.zeros(100_000, "c8"), SIGNAL].tofile(f"site/{name}")
     found = clips("ghent")
-    assert [(label, clip.rate, clip.group) for label, clip in found[::2]] == [("lte", 1e6, 0), ("wifi", 10e6, 1)]
+    assert [(label, clip.rate, clip.group) for label, clip in found[::2]] == [
+        ("dvbt", 10e6, 0),
+        ("lte", 1e6, 1),
+        ("wifi", 10e6, 2),
+    ]
     np.testing.assert_array_equal(found[0][1].samples, SIGNAL[:16384])
 
 
@@ -57,9 +67,8 @@ def test_radioml_2016(protocol):
     found = clips("radioml-2016", "r.pkl")
     assert [(label, clip.snr) for label, clip in found[1:3]] == [("QPSK", -20), ("WBFM", 18)]
     np.testing.assert_array_equal(found[0][1].samples, SIGNAL[:128])
-    np.testing.assert_allclose(
-        clips("radioml-2016", "r.pkl", stretch=True)[0][1].samples[::32], SIGNAL[:128], atol=1e-6
-    )
+    stretched = prepare(load_recipe("paper-modulation").with_data(["r.pkl"])).store.rows[np.arange(1)]["channels"]
+    assert np.corrcoef(stretched[0, 0, 0, ::32], SIGNAL[:128].real)[0, 1] > 0.999
 
 
 def test_a_pickle_s_code_is_not_run():
@@ -89,6 +98,30 @@ def test_fontaine():
     found = clips("fontaine-uwb")
     assert [label for label, _ in found] == ["los", "los", "nlos", "nlos", "los", "los"]
     assert len({clip.group for _, clip in found}) == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["rxpower_tag,anchor_ID_tag,loc_tag", "-79.9,3,1-3", "-80.1,3,1-3", "-79.9,3,2-3"],
+        ["rssi,location_from,msid", "-80,hw,0", "-81,hw,0", "-80,hw,2"],
+        ["fpindex_anchor,x_tag,anchorNumber", "747.7,5,1", "745.5,5,1", "747.7,6,1"],
+    ],
+    ids=lambda rows: rows[0],
+)
+def test_fontaine_s_links_are_not_split_by_what_each_packet_measured(rows):
+    with h5py.File("CIRsV2.hdf5", "w") as file:
+        file["IIoT20"] = TAPS
+    Path("meta_IIoT_20.csv").write_text(f"{rows[0]},NLOS\n" + "".join(f"{row},LOS\n" for row in rows[1:]))
+    first, second, third = (clip.group for _, clip in clips("fontaine-uwb"))
+    assert first == second != third
+
+
+def test_a_link_that_two_files_name_is_one_group():
+    for name in ("monday.csv", "tuesday.csv"):
+        Path(name).write_text("link,NLOS,CIR0,CIR1,CIR2\nhall,0,1,2,3\nattic,1,1,2,3\n")
+    groups = [clip.group for _, clip in clips("cir")]
+    assert groups[:2] == groups[2:] and len(set(groups)) == 2
 
 
 def table(separator=",", decimal="."):

@@ -11,12 +11,13 @@ import pytest
 import torch
 from gnuradio import wfm
 from gnuradio.wfm import train
+from gnuradio.wfm.core.card import Taught
 from gnuradio.wfm.core.front_ends import FrontEnd
 from gnuradio.wfm.train import loop, runs
 from gnuradio.wfm.train.data import recorded
 from gnuradio.wfm.train.preparation import prepare
 from gnuradio.wfm.train.recipe import bundled_recipes
-from support import RATE, ROOT, events_from, fsk, lora, noise, stream, write_sigmf
+from support import RATE, ROOT, events_from, fsk, lora, noise, stream, tones, write_sigmf
 
 SMALL = """
 data: [{kind: synth, scenes: 120, windows: 3, shares: {lora: 1, wifi: 1}}]
@@ -62,6 +63,8 @@ def test_a_folder_of_recordings_becomes_a_model_that_the_blocks_load(command, mo
         "chirp",
         "meter 1",
     ]
+    strangers = (tones(60_000), np.pad(fsk(40_000, sps=25, deviation=0.1), 9000) + noise(58_000))
+    assert {event.label for samples in strangers for event in wfm.classify(samples, RATE, "mine.onnx")} == {"unknown"}
     scores = json.loads(command("evaluate", "mine.onnx", "mine", "--json", "--plot", "mine.png")[1])
     assert (scores["groups"], scores["accuracy"], "left out" in scores["rows"], Path("mine.png").exists()) == (
         2,
@@ -71,12 +74,40 @@ def test_a_folder_of_recordings_becomes_a_model_that_the_blocks_load(command, mo
     )
 
 
+def test_a_model_of_continuous_signals_is_silent_on_noise(monkeypatch):
+    monkeypatch.setattr(recorded, "ENOUGH", 100)
+    for label, signal in (("meter", fsk(40_000)), ("chirp", lora(40_000))):
+        Path("mine", label).mkdir(parents=True)
+        write_sigmf(f"mine/{label}/0", signal + noise(40_000))
+    trained = train.finetune(train.load_recipe("custom").with_data(["mine"]), "m.onnx")
+    assert wfm.classify(noise(1_000_000, 1), RATE, trained) == []
+    assert {event.label for event in wfm.classify(fsk(50_000, 3) + noise(50_000, 2), RATE, trained)} == {"meter"}
+
+
+def test_training_replaces_no_file_that_holds_other_work(small, command):
+    base = wfm.load()
+    lesson = Taught("bell", base.card.landmarks["ook"][:32], (0.9,))
+    base.with_card(replace(base.card, taught=(lesson,))).save("taught.onnx")
+    wfm.load("long-range").save("other.onnx")
+    Path("paper").mkdir(), Path("paper/results.json").write_text('{"settings": "full"}')
+    for *arguments, output, message in (
+        ("finetune", "--recipe", "small.yaml", "taught.onnx", "knows bell"),
+        ("finetune", "--recipe", "small.yaml", "other.onnx", "sigfox"),
+        ("pretrain", "--recipe", "small.yaml", make_radioml(), "not an encoder"),
+        ("reproduce", "--size", "tiny", "paper", "not replaced"),
+    ):
+        before = {path: path.read_bytes() for path in (Path(output), *Path(output).glob("*")) if path.is_file()}
+        status, _, errors = command(*arguments, "-o", output)
+        assert (status, message in errors) == (1, True), errors
+        assert before and all(path.read_bytes() == content for path, content in before.items())
+
+
 def test_wfm_synth_s_annotated_output_is_training_data(command, monkeypatch):
     monkeypatch.setattr(recorded, "ENOUGH", 1)
     assert command("synth", "ble", "lora", "-o", "made", "--count", 4, "--samples", 30_000)[0] == 0
     examples = prepare(train.load_recipe("custom").with_data(["made"]))
     training, held, _ = examples.split(0.25, 0)
-    assert examples.classes == ("ble", "lora", "noise")
+    assert examples.classes == ("ble", "lora", "noise", "unknown")
     assert len(held) and not set(training.column("group")) & set(held.column("group")) and not held.column("copy").any()
 
 
@@ -100,6 +131,7 @@ def make_radioml():
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(small, monkeypatch):
+    small = replace(small, open_set=False)
     examples, team, step, steps = prepare(small), loop.Team.join("cpu"), loop.Trainer.step, []
     expected = runs.train_network(small, examples, team).state_dict()
 

@@ -38,21 +38,18 @@ def describe(model: Model) -> str:
         "size": f"{card.parameters:,} parameters, {len(model.content) / 1024:.0f} KiB",
         "data": "; ".join(data),
     }
-    for key, title in (("held_out", "held out"), ("test", "test rows")):
+    for key, title in (("held_out", "held out"), ("test", "test rows"), ("background", "background")):
         if score := card.scores.get(key):
             classes = ", ".join(f"{name} {value:.0%}" for name, value in score["per_class"].items())
-            lines[title] = (
-                f"{score['balanced_accuracy']:.1%} balanced, over {score['groups']:,} recordings or links ({classes})"
-            )
-    if card.scores.keys() <= {"digests"}:
+            groups = "synthetic scenes" if key == "background" else "recordings or links"
+            lines[title] = f"{score['balanced_accuracy']:.1%} balanced, over {score['groups']:,} {groups} ({classes})"
+    if not card.scores.keys() & {"held_out", "test"}:
         lines["scores"] = "none: scoring needs two or more recordings of a label"
     return "\n".join(f"{name:<10} {text}" for name, text in lines.items() if text)
 
 
 def run(arguments: argparse.Namespace) -> None:
     model = load(arguments.model)
-    print(
-        json.dumps(json.loads(replace(model.card, landmarks={}).to_json()), indent=2)
-        if arguments.json
-        else describe(model)
-    )
+    scores = {key: value for key, value in model.card.scores.items() if key != "trained_on"}
+    card = replace(model.card, landmarks={}, scores=scores)
+    print(json.dumps(json.loads(card.to_json()), indent=2) if arguments.json else describe(model))

@@ -4,3 +4,4 @@ name: radioml
 data: [{kind: radioml-2016}]
 windows: 1
 finetune: {epochs: 300, batch: 128}
+open_set: false  # as published scores are measured

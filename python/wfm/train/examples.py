@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.types import UNKNOWN, Array
 from .data.clips import IGNORED
-from .data.store import ABSENT, Store
+from .data.store import ABSENT, SOURCE_SHIFT, Store
 
 
 class Examples:
@@ -24,6 +24,8 @@ class Examples:
         return len(self.indices)
 
     def column(self, name: str) -> Array:
+        if name == "source":  # its place in the recipe's data
+            return self.column("group") >> SOURCE_SHIFT
         values = self.store.rows[name][self.indices]
         return self.table[values] if name in ("label", "truth") else np.asarray(values)
 

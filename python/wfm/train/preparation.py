@@ -1,16 +1,21 @@
 """From a recipe to examples, and from a model file to its evaluation. No PyTorch."""
 
-import hashlib
+import base64
 import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
+
+from ..core.card import Card
 from ..core.model import ModelLike, load
 from ..core.schema import parse
-from ..core.types import UNKNOWN, WfmError
-from .data import store
-from .data.sources import Joined
+from ..core.types import NOISE, UNKNOWN, Array, WfmError
+from .data.background import Background, ModulationBackground
+from .data.recorded import Use
+from .data.sources import open_source
+from .data.store import Store, build
 from .evaluation import Evaluation, judge
 from .examples import Examples
 from .recipe import Recipe
@@ -18,25 +23,97 @@ from .recipe import Recipe
 PathLike: TypeAlias = str | os.PathLike[str]
 RecipeLike: TypeAlias = Recipe | PathLike
 WORK = "runs"
+RESPONSES = {"synth-uwb", "fontaine-uwb", "cir"}  # kinds of data
+FRAMES = {"synth-modulation", "radioml-2016", "radioml-2018"}
+BACKGROUND_SHARE, MOST_BACKGROUND = 0.6, 30_000  # clips, against the data's own
+UNSEEN_SEED = 1 << 32  # added to a synthetic source's seed, for scenes that no training has met
+
+
+def _is_open_set(recipe: Recipe) -> bool:
+    """An impulse response comes from a packet that was received, so it is neither noise nor a stranger."""
+    return recipe.open_set and recipe.front_end.kind != "cir" and not RESPONSES & {spec.kind for spec in recipe.data}
+
+
+def _background_type(recipe: Recipe) -> type[Background] | None:
+    if not _is_open_set(recipe) or any(UNKNOWN in spec.shares for spec in recipe.data):
+        return None
+    frames = recipe.front_end.kind == "iq" or FRAMES & {spec.kind for spec in recipe.data}
+    return ModulationBackground if frames else Background
+
+
+def _background(kind: type[Background], data: Store) -> Background:
+    rates, lengths = (data.rows[name][~data.rows["copy"]] for name in ("rate", "length"))
+    some = np.linspace(0, len(rates) - 1, 64).astype(int)
+    shapes = sorted(zip(rates[some].tolist(), lengths[some].tolist(), strict=True))
+    count = int(np.clip(BACKGROUND_SHARE * len(data.rows), 16, MOST_BACKGROUND))
+    return kind(count, tuple((rate or None, length) for rate, length in shapes), data.labels)
+
+
+def _examples(recipe: Recipe, work: PathLike, use: Use, background: type[Background] | None = None) -> Examples:
+    """The background, if there is one, is the last source."""
+    if not 1 <= len(recipe.data) <= 15:
+        raise WfmError("name 1 to 15 sources of data")
+    sources, labelled = [open_source(spec, use) for spec in recipe.data], use != Use.UNLABELLED
+    found = tuple(dict.fromkeys(label for source in sources for label in source.labels))
+    labels = recipe.labels if labelled and recipe.labels else found
+    if missing := set(labels) - {*found, NOISE, UNKNOWN}:
+        raise WfmError(f"the data has no {min(missing)!r}; it has {', '.join(found)}")
+    where = recipe.front_end, recipe.windows, Path(work) / "examples"
+    shards = [build(source, *where, spec.stretch) for source, spec in zip(sources, recipe.data, strict=True)]
+    if background:
+        shards.append(build(_background(background, Store(shards, recipe.front_end)), *where))
+    if labelled and _is_open_set(recipe):
+        labels = tuple(dict.fromkeys([*labels, NOISE, UNKNOWN]))
+    return Examples(Store(shards, recipe.front_end), tuple(sorted(labels, key=lambda label: label == UNKNOWN)))
 
 
 def prepare(recipe: Recipe, work: PathLike = WORK, labelled: bool = True) -> Examples:
-    source = Joined(recipe.data, labelled)
-    for label in recipe.labels if labelled else ():
-        if label not in (*source.labels, UNKNOWN):
-            raise WfmError(f"the data has no {label!r}; it has {', '.join(source.labels)}")
-    labels = recipe.labels if labelled and recipe.labels else source.labels
-    classes = tuple(sorted(labels, key=lambda label: label == UNKNOWN))
-    return Examples(store.build(source, recipe.front_end, recipe.windows, Path(work) / "examples"), classes)
+    """The examples to train on."""
+    if not labelled:
+        return _examples(recipe, work, Use.UNLABELLED)
+    background = _background_type(recipe)
+    # A modulation at another speed is still that modulation.
+    devices = _is_open_set(recipe) and background is not ModulationBackground
+    return _examples(recipe, work, Use.OPEN_SET if devices else Use.CLOSED_SET, background)
 
 
-def data_digest(examples: Examples) -> str:
-    """The same for the same data wherever it lies, so that a model can know what it was trained on."""
-    rows = examples.store.rows
-    probes = rows[:: max(len(rows) // 16, 1)]["truth"].tobytes()
-    return hashlib.sha256(
-        repr(examples.store.labels).encode() + rows["label"].tobytes() + rows["group"].tobytes() + probes
-    ).hexdigest()[:16]
+def _real(recipe: Recipe, examples: Examples) -> Array:
+    """Which of the examples are neither synthetic nor impaired copies."""
+    real = np.array([not spec.synthetic for spec in recipe.data] + [False])
+    return real[examples.column("source")] & ~examples.column("copy")
+
+
+def checksums(recipe: Recipe, training: Examples) -> str:
+    """For the card. They know a clip again under any name, in any folder and beside any other data."""
+    values = np.unique(training.column("checksum")[_real(recipe, training)])
+    return base64.b64encode(values.astype("<u4").tobytes()).decode()
+
+
+def _sharing(recipe: Recipe, examples: Examples, known: Array) -> Array:
+    """Which of the examples are of a recording or link that holds a clip with one of these checksums."""
+    group = examples.column("group")
+    return np.isin(group, group[np.isin(examples.column("checksum"), known) & _real(recipe, examples)])
+
+
+def split(recipe: Recipe, examples: Examples) -> tuple[Examples, Examples, Examples]:
+    """Training, held-out and test rows. A second copy of a training file is not held out."""
+    training, held, test = examples.split(recipe.held_out, recipe.seed)
+    return training, held.subset(~_sharing(recipe, held, training.column("checksum"))), test
+
+
+def _trained_on(card: Card, recipe: Recipe, examples: Examples) -> Array:
+    if "trained_on" not in card.scores:
+        names = {spec.get("path") for spec in card.recipe.get("data", [])} - {None}
+        if any(names & set(Path(spec.path).resolve().parts[-2:]) for spec in recipe.data if spec.path):
+            raise WfmError(
+                f"the model was trained on {', '.join(sorted(names))}, and is too old to say on which part: "
+                "see its held-out scores with `wfm info`, or fine-tune it again"
+            )
+    try:
+        known = np.frombuffer(base64.b64decode(card.scores.get("trained_on", "")), "<u4")
+    except (ValueError, TypeError):
+        raise WfmError("the model's record of its training data is damaged") from None
+    return _sharing(recipe, examples, known)
 
 
 def evaluate(
@@ -44,22 +121,22 @@ def evaluate(
 ) -> tuple[Evaluation, str]:
     """A model on `data`, or on its recipe's; and which rows those were.
 
-    Data that the model was trained on gives only the recordings or links that training left out.
+    No recording or link that the model was trained on is scored, and synthetic scenes are new ones.
     """
     loaded = load(model)
     recipe = parse(Recipe, loaded.card.recipe, "the model's recipe")
     if data:
-        real = tuple(replace(spec, path=None) for spec in recipe.data if not spec.kind.startswith("synth"))
+        real = tuple(replace(spec, path=None) for spec in recipe.data if not spec.synthetic)
         recipe = replace(recipe, data=real).with_data(data, **settings)
-    examples = prepare(replace(recipe, labels=()), work)
-    trained_on = data_digest(examples) in loaded.card.scores.get("digests", ())
-    if trained_on:
-        examples = Examples(examples.store, loaded.card.classes)
-    _, held, test = examples.split(recipe.held_out, recipe.seed)
-    if len(test):
-        return judge(loaded, test), "the dataset's test rows"
-    if trained_on and not len(held):
+    share = recipe.held_out or Recipe.held_out
+    unseen = tuple(
+        replace(spec, seed=spec.seed + UNSEEN_SEED, scenes=max(round(share * spec.scenes), 2)) for spec in recipe.data
+    )
+    examples = _examples(replace(recipe, data=unseen, labels=()), work, Use.SCORING)
+    if (test := examples.column("test")).any():
+        return judge(loaded, examples.subset(test)), "the dataset's test rows"
+    seen = _trained_on(loaded.card, recipe, examples)
+    if seen.all():
         raise WfmError("the model was trained on all of this data: evaluate it on other recordings")
-    if trained_on:
-        return judge(loaded, held), "the recordings or links that training left out"
-    return judge(loaded, examples.subset(~examples.column("copy"))), "all of the data"
+    rows = "the recordings or links that training left out" if seen.any() else "all of the data"
+    return judge(loaded, examples.subset(~seen)), rows

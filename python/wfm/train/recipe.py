@@ -78,6 +78,7 @@ class Recipe:
     timing: dict[str, Timing] = field(default_factory=dict)
     # Checkpoints are named for the repr, and training is the same at either precision.
     precision: Literal["float32", "int8"] = field(default="float32", repr=False)
+    open_set: bool = field(default=True, repr=False)  # with `noise` and `unknown`; the examples' key shows it
     format: int = FORMAT
 
     def __post_init__(self) -> None:
@@ -94,7 +95,7 @@ class Recipe:
     def with_data(self, paths: list[str], **settings: Any) -> "Recipe":
         """Paths fill the entries that lack one. If none does, they replace the recipe's data."""
         given = {key: value for key, value in settings.items() if value is not None}
-        lacking = [spec for spec in self.data if spec.path is None and not spec.kind.startswith("synth")]
+        lacking = [spec for spec in self.data if spec.path is None and not spec.synthetic]
         if not paths:
             return self
         kept = [spec for spec in self.data if spec not in lacking] if lacking else []

@@ -12,6 +12,7 @@ import torch
 
 from ..core.files import replacing
 from ..core.front_ends import FrontEndSpec
+from ..core.types import WfmError
 from ..timing import call_times
 from .batches import batch_of
 from .data.sources import DataSpec
@@ -73,18 +74,27 @@ class Reproduction:
         self.data = task_data(given, size.examples or 40_000)
         folder.mkdir(parents=True, exist_ok=True)
         self._file, settings = folder / "results.json", repr((self.data, size))
-        saved = json.loads(self._file.read_bytes()) if self._file.exists() else {}
-        self.results: dict[str, Any] = saved if saved.get("settings") == settings else {"settings": settings}
+        try:
+            self.results: dict[str, Any] = json.loads(self._file.read_bytes())
+        except FileNotFoundError:
+            self.results = {"settings": settings}
+        except ValueError:
+            self.results = {}
+        if not isinstance(self.results, dict) or self.results.get("settings") != settings:
+            raise WfmError(f"{self._file} is not from this size and data, so it is not replaced: choose another folder")
         self._prepare()
 
     def _prepare(self) -> None:
         """One store holds every task. Pre-training and fine-tuning share no example, and the test no link."""
         specs = [(task, spec) for task in TASKS for spec in self.data[task]]
         recipe = Recipe(
-            data=tuple(spec for _, spec in specs), front_end=FrontEndSpec("raw"), network=NETWORKS["PI-MLP"]
+            data=tuple(spec for _, spec in specs),
+            front_end=FrontEndSpec("raw"),
+            network=NETWORKS["PI-MLP"],
+            open_set=False,
         )
         everything = prepare(recipe, self._folder)
-        origin, rng = np.array([task for task, _ in specs])[everything.column("group") >> 27], np.random.default_rng(0)
+        origin, rng = np.array([task for task, _ in specs])[everything.column("source")], np.random.default_rng(0)
         self._tasks, unlabelled = {}, []
         for task in TASKS:
             rows = everything.subset(origin == task)

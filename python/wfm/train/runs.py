@@ -8,12 +8,12 @@ import numpy as np
 import torch
 
 from ..core.card import Card
-from ..core.files import check_writable
-from ..core.model import Model
+from ..core.files import check_writable, locked
+from ..core.model import Model, load
 from ..core.signatures import pack
-from ..core.types import NOISE, UNKNOWN
+from ..core.types import NOISE, UNKNOWN, WfmError
 from .batches import fit_inputs
-from .encoder_files import load_encoder, save_encoder, start_file
+from .encoder_files import check_replaceable, load_encoder, save_encoder, start_file
 from .encoders import Encoder
 from .evaluation import best_temperature, judge
 from .examples import Examples
@@ -21,7 +21,7 @@ from .export import to_onnx
 from .loop import Team, Trainer
 from .networks import Network, parameter_count
 from .objectives import objective
-from .preparation import WORK, PathLike, RecipeLike, data_digest, prepare
+from .preparation import WORK, PathLike, RecipeLike, checksums, prepare, split
 from .quantising import quantised
 from .recipe import Recipe, load_recipe
 from .supervised import SupervisedLoss
@@ -108,10 +108,23 @@ def _landmarks(model: Model, examples: Examples) -> dict[str, str]:
     return found
 
 
+def _check_replaceable(output: PathLike, classes: tuple[str, ...] | None = None) -> None:
+    """A model gives way only to one that names all that it did."""
+    check_writable(output, ".onnx")
+    if Path(output).exists():
+        old = load(Path(output)).card
+        lost = {taught.label for taught in old.taught} | set(old.labels) - set(classes or old.labels)
+        if lost:
+            raise WfmError(
+                f"{output} knows {', '.join(sorted(lost))}, which the new model would lose: "
+                "choose another file, or remove it"
+            )
+
+
 def pretrain(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> None:
     """Train an encoder without labels, and write it to `output`."""
     recipe, team = load_recipe(recipe), Team.join(device)
-    check_writable(output, ".npz")
+    check_replaceable(output)
     training, _, _ = _examples(recipe, work, team, labelled=False).split(recipe.held_out, recipe.seed)
     encoder = train_encoder(recipe, training, team, work)
     if team.rank == 0:
@@ -121,25 +134,26 @@ def pretrain(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device
 def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> Model | None:
     """Train, calibrate and score a model, and write it to `output`. Only the first process returns it."""
     recipe, team = load_recipe(recipe), Team.join(device)
-    check_writable(output, ".onnx")
+    _check_replaceable(output)
     examples = _examples(recipe, work, team, labelled=True)
-    training, held, test = examples.split(recipe.held_out, recipe.seed)
+    _check_replaceable(output, examples.classes)
+    training, held, test = split(recipe, examples)
     network = train_network(recipe, training, team, work)
     if team.rank:
         return None
     model = to_model(network, recipe, examples.classes)
     if recipe.precision == "int8":
         model = quantised(model, training)
-    card, scores = model.card, dict[str, object](digests=[data_digest(examples)])
+    card, scores = model.card, dict[str, object](trained_on=checksums(recipe, training))
     if len(held):
-        evaluation = judge(model, held)
-        scores["held_out"] = evaluation.summary()
-        card = replace(
-            card,
-            thresholds=replace(card.thresholds, temperature=card.thresholds.temperature * best_temperature(evaluation)),
-        )
-    if len(test):
-        scores["test"] = judge(model, test).summary()
+        temperature = card.thresholds.temperature * best_temperature(judge(model, held))
+        card = replace(card, thresholds=replace(card.thresholds, temperature=temperature))
+    own = held.column("source") < len(recipe.data)
+    for name, rows in (("held_out", held.subset(own)), ("background", held.subset(~own)), ("test", test)):
+        if len(rows):
+            scores[name] = judge(model, rows).summary()
     model = model.with_card(replace(card, scores=scores, landmarks=_landmarks(model, training)))
-    model.save(output)
+    with locked(output):
+        _check_replaceable(output, examples.classes)  # it may have been taught meanwhile
+        model.save(output)
     return model

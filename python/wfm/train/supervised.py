@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from ..core.card import Thresholds
 from ..core.decisions import POOLED_MOST
-from ..core.types import NOISE
+from ..core.types import NOISE, UNKNOWN
 from .batches import Batch
 from .data.clips import IGNORED
 from .examples import Examples
@@ -39,9 +39,9 @@ class SupervisedLoss(nn.Module):
         self.network, self.device_weight = network, settings.device_weight
         self.noise = examples.classes.index(NOISE) if NOISE in examples.classes else _NO_CLASS
         counts = torch.from_numpy(examples.column("label")).bincount(minlength=len(examples.classes))
-        weights = (
-            torch.where(counts > 0, counts.float().mean() / counts, 1) if settings.balance else torch.ones(len(counts))
-        )
+        # `unknown` stands for all other signals, and is not weighed down to the share of one.
+        named = torch.tensor([name not in (NOISE, UNKNOWN) for name in examples.classes]) & (counts > 0)
+        weights = torch.where(named & settings.balance, counts[named].float().mean() / counts, 1)
         weights[torch.arange(len(counts)) == self.noise] = NOISE_WEIGHT
         self.weights = nn.Buffer(weights)
 

@@ -1,6 +1,7 @@
 """What every source of training data gives: clips, a recording or link at a time."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,11 +23,12 @@ class Clip:
     copy: bool = False  # an impaired copy of a recording, for training only
 
 
-def files_identity(files: list[Path]) -> list[tuple[str, int, int]]:
-    """Name, size and time of change. For a SigMF pair, of both its files."""
-    beside = [file.with_suffix(".sigmf-data") for file in files if file.suffix == ".sigmf-meta"]
+def files_identity(files: Iterable[Path]) -> list[tuple[object, ...]]:
+    """The name counts beside the place, since a link's name may give the label."""
+    stats = {file: file.stat() for file in files}
     return [
-        (str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files + beside if file.exists()
+        (file.name, str(file.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        for file, stat in stats.items()
     ]
 
 
@@ -43,4 +45,4 @@ class Source(ABC):
 
     @abstractmethod
     def identity(self) -> str:
-        """Changes when the data does."""
+        """Changes when the data or the settings do. The store adds the labels and the code."""

@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from ...core.files import files_below
 from ...core.types import Array, WfmError
 from ...recordings.opening import naming
 from ...recordings.responses import Responses, labels_and_links, read_responses
@@ -33,7 +34,7 @@ class Published(Source):
     pattern: str
 
     def __init__(self, path: Path) -> None:
-        self.files = [path] if path.is_file() else sorted(path.rglob(self.pattern))
+        self.files = [path] if path.is_file() else [file for file in files_below(path) if file.match(self.pattern)]
         if not self.files:
             raise WfmError(f"{path} holds no {self.pattern} files")
         found: set[str] = set()
@@ -84,7 +85,14 @@ class NamedStreams(Published):
         return [Clip(piece, rate, label, group) for piece in pieces]
 
 
+def _named_rate(file: Path) -> float | None:
+    match = re.search(r"(\d+(?:\.\d+)?)msps", file.name, re.IGNORECASE)
+    return float(match[1]) * 1e6 if match else None
+
+
 class Ghent(NamedStreams):
+    """The rate is the paper's 10 MS/s. The dataset's README says 1 MS/s, which its DVB-T symbols contradict."""
+
     pattern = "*.bin"
     prefixes: ClassVar = {"lte": "lte", "wf": "wifi", "dvbt": "dvbt"}
 
@@ -92,7 +100,7 @@ class Ghent(NamedStreams):
         samples = np.fromfile(file, "<c8")[100_000:]  # the authors skip the receiver's start
         if not len(samples):
             raise WfmError("it holds no more than the 100,000 samples that are skipped")
-        return self.stream(samples, 10e6 if "10Msps" in file.name else 1e6, file, group)
+        return self.stream(samples, _named_rate(file) or 10e6, file, group)
 
 
 class SubGigahertz(NamedStreams):
@@ -139,8 +147,7 @@ class Girmay(Published):
         with h5py.File(file) as content:
             name = min(self.names.keys() & content.keys())
             i, q = np.split(content[name][()].T, 2, axis=1)
-        rate = re.search(r"(\d+)msps", file.name, re.IGNORECASE)
-        label, hertz = self.labels.index(self.names[name]), float(rate[1]) * 1e6 if rate else None
+        label, hertz = self.labels.index(self.names[name]), _named_rate(file)
         tests = np.arange(len(i)) >= 0.8 * len(i)
         return [
             Clip(row, hertz, label, 2 * group + test, test=test)
@@ -245,11 +252,11 @@ class Links(Published):
         return ["los", "nlos"], 1
 
     def read(self, file: Path, part: int, group: int) -> list[Clip]:
-        """Where rows name no link, the file is the group."""
+        """A link is one group in all the files that name it. Where rows name none, the file is the group."""
         data = self.load(file)
         assert data.nlos is not None
-        links = [""] * len(data.taps) if data.links is None else data.links
-        groups = [zlib.crc32(f"{group} {link}".encode()) >> 5 for link in links]
+        links = [f"file {group}"] * len(data.taps) if data.links is None else data.links
+        groups = [zlib.crc32(str(link).encode()) >> 5 for link in links]
         return [
             Clip(taps, None, int(nlos), link) for taps, nlos, link in zip(data.taps, data.nlos, groups, strict=True)
         ]
@@ -260,16 +267,22 @@ class Fontaine(Links):
 
     pattern = "meta_*.csv"
 
+    @staticmethod
+    def _archives(file: Path) -> list[Path]:
+        return [folder / "CIRsV2.hdf5" for folder in file.absolute().parents[:2] if (folder / "CIRsV2.hdf5").is_file()]
+
+    def identity(self) -> str:
+        return super().identity() + repr(files_identity(self._archives(file)[0] for file in self.files))
+
     def load(self, file: Path) -> Responses:
         import h5py
 
         def plain(name: str) -> str:
             return re.sub(r"meta|full|_", "", name.lower())
 
-        archives = [folder / "CIRsV2.hdf5" for folder in file.parents[:2] if (folder / "CIRsV2.hdf5").is_file()]
         with (
             _layout("a table beside a CIRsV2.hdf5 that has its environment", IndexError),
-            h5py.File(archives[0]) as content,
+            h5py.File(self._archives(file)[0]) as content,
         ):
             taps = content[{plain(key): key for key in content}[plain(file.stem)]][()]
         nlos, links = labels_and_links(read_table(file))

@@ -1,26 +1,44 @@
 """Clips from a user's recordings: in a folder for each label, annotated, or with no labels at all."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import scipy.signal
 
 from ...core.card import checked_label
 from ...core.engine import Engine
-from ...core.model import load
-from ...core.types import NOISE, UNKNOWN, Array, WfmError
-from ...recordings import Recording, open_recording
+from ...core.files import files_below
+from ...core.model import Model, load
+from ...core.types import NOISE, UNKNOWN, Array, Rng, WfmError
+from ...core.windows import as_windows
+from ...recordings import Recording, is_recording, main_file, open_recording
 from ...recordings.annotations import is_guess
-from ...recordings.opening import is_recording, naming
+from ...recordings.names import UNTYPED
+from ...recordings.opening import naming
 from ...recordings.playback import events_of
 from ...recordings.sigmf_files import whole_number
-from ...synth.augment import reheard
-from .clips import Clip, Source, files_identity
+from ...synth.augment import reheard, retimed
+from ...synth.draw import chance, log_uniform, pick
+from ...synth.waveforms import FAMILIES
+from .clips import IGNORED, Clip, Source, files_identity
 
 CLIP = 24 * 4096
 ENOUGH = 600  # clips of each label; fewer are made up with impaired copies
-Span = tuple[int, int, str]  # start, stop, label
+LOOKALIKES = 3  # clips of a label for each time-stretched one, which is trained as `unknown`
+OTHER_SPEED = 1.25, 3.0  # the range of the factor by which that is slower or faster
+Span = tuple[int, int, str | None]  # start, stop, and the label if one is known
+
+
+class Use(Enum):
+    UNLABELLED = auto()
+    SCORING = auto()  # without impaired copies
+    CLOSED_SET = auto()
+    OPEN_SET = auto()  # with lookalikes
 
 
 @dataclass(frozen=True)
@@ -43,67 +61,101 @@ class _Part:
     stop: int
     label: str
     spans: tuple[Span, ...]
-    copy: int = 0
+    copy: bool = False
+    lookalike: bool = False
 
 
 def recordings_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    ambiguous = (".bin", ".dat", ".iq", ".raw")  # taken too, so that their lack of a type is an error and no silent gap
-    return sorted(
-        file for file in path.rglob("*") if file.is_file() and (is_recording(file) or file.suffix.lower() in ambiguous)
-    )
+    # A file of no stated type is taken too, so that it gives an error and no silent gap.
+    return [
+        file
+        for file in files_below(path)
+        if is_recording(file) or (file.suffix.lower() in UNTYPED and main_file(file) == file) or not file.exists()
+    ]
 
 
 def _annotated(recording: Recording) -> list[Span]:
-    """Annotations that a model wrote are its guesses, and not labels."""
-    spans = []
+    """A model's guess marks a signal, but gives no label. Without a count, SigMF runs to the end of the capture."""
+    starts, spans = [capture.segment.first_sample for capture in recording.captures], list[Span]()
     for note in recording.annotations:
-        if isinstance(note.get("core:label"), str) and not is_guess(note):
+        if isinstance(note.get("core:label"), str):
             start = whole_number(note, "core:sample_start")
-            spans.append(
-                (start, start + whole_number(note, "core:sample_count", recording.count), note["core:label"].strip())
-            )
+            capture = recording.captures[max(bisect_right(starts, start) - 1, 0)]
+            rest = capture.segment.first_sample + (capture.count or 0) - start
+            label = None if is_guess(note) else note["core:label"].strip()
+            spans.append((start, start + whole_number(note, "core:sample_count", rest), label))
     return spans
+
+
+def _spans(recording: Recording, folder: str | None, detector: Model, labelled: bool) -> list[Span]:
+    spans = _annotated(recording) if labelled else []
+    if any(label is not None for *_, label in spans):
+        return spans
+    if labelled and folder is None:
+        raise WfmError("it has no labelled annotations, and is not in a folder named for its label")
+    label = folder if labelled else UNKNOWN
+    found = [] if label == NOISE else events_of(recording, Engine(detector))
+    return [(event.sample_start, event.sample_stop, label) for event in found] or [(0, 2**62, label)]
+
+
+def bandwidth(samples: Array) -> float:
+    """The width, in cycles a sample, that holds nine tenths of the power above the noise floor."""
+    density = np.fft.fftshift(scipy.signal.welch(samples, nperseg=min(len(samples), 256), return_onesided=False)[1])
+    power = np.cumsum(np.maximum(density - 2 * np.percentile(density, 20), 0))
+    if not power[-1] > density.sum() / 4:  # it is too faint to measure, or fills the band
+        return 1
+    low, high = np.searchsorted(power, [0.05 * power[-1], 0.95 * power[-1]])
+    return float(high + 1 - low) / len(power)
+
+
+def _missed(part: _Part, samples: Array) -> list[Span]:
+    """Stretches that are marked as nothing, yet about as loud as the signal, are not to be trained as noise."""
+    power = np.var(as_windows(samples, 4096)[0], axis=1)
+    marked = [power[start // 4096 : -(-stop // 4096)] for start, stop, label in part.spans if label == part.label]
+    loud = np.flatnonzero(power > 0.5 * np.median(np.concatenate(marked))).tolist() if part.label != NOISE else []
+    return [(4096 * index, 4096 * (index + 1), None) for index in loud]
 
 
 class Recorded(Source):
     """A label comes from a recording's annotations, or else from its folder.
 
-    In a folder's recording the default model finds the bursts, and the rest is noise. If it finds
-    none, the whole recording is taken for the signal.
+    In a folder's recording the default model finds the bursts, and what is much quieter is noise.
+    If it finds none, the whole recording is taken for the signal.
     """
 
     paired = True
 
-    def __init__(self, path: Path, reading: Reading, labelled: bool = True) -> None:
-        self._reading, self._files = reading, recordings_in(path)
+    def __init__(self, path: Path, reading: Reading, use: Use) -> None:
+        self._reading, self._files, self._use = reading, recordings_in(path), use
         if not self._files:
             raise WfmError(f"{path} holds no recordings")
-        self._labelled, detector = labelled, load()
+        self._open = lru_cache(1)(reading.open)  # parts come a file at a time, and an archive is slow to open
+        self._read_files: list[Path] = []
         parts: dict[str, list[_Part]] = {}
+        detector, first_names = load(), dict[Path, Path]()
         for index, file in enumerate(self._files):
             with naming(file):
+                if (twin := first_names.setdefault(file.resolve(), file)) != file:
+                    raise WfmError(f"it is the same file as {twin}: remove one of the two")
                 recording = reading.open(file)
-                folder = file.relative_to(path).parts[:-1] if path.is_dir() else ()
-                spans = _annotated(recording) if labelled else []
-                if labelled and not spans and not folder:
-                    raise WfmError("it has no labelled annotations, and is not in a folder named for its label")
-                if not spans:
-                    label = folder[0] if labelled else UNKNOWN
-                    found = [] if label == NOISE else list(events_of(recording, Engine(detector)))
-                    spans = [(e.sample_start, e.sample_start + e.sample_count, label) for e in found] or [
-                        (0, 2**62, label)
-                    ]
+                self._read_files += recording.files
+                folders = file.relative_to(path).parts[:-1]
+                spans = _spans(recording, folders[0] if folders else None, detector, use != Use.UNLABELLED)
                 for part in self._cut(index, recording, spans):
                     parts.setdefault(checked_label(part.label), []).append(part)
-        self.labels = (*sorted(parts.keys() - {NOISE}), NOISE)
-        self._parts = [
-            replace(part, copy=copy)
-            for same in parts.values()
-            for copy in range(-(-ENOUGH // len(same)))
-            for part in same
-        ]
+        self._parts: list[_Part] = []
+        for same in parts.values():
+            copies = 0 if use == Use.SCORING else (ENOUGH - 1) // len(same)
+            self._parts += same + [replace(part, copy=True) for part in same] * copies
+        if use == Use.OPEN_SET:
+            # A label such as `ook` names a family, of which another speed is still a member.
+            devices = [part for part in self._parts if part.label.lower() not in (*FAMILIES, NOISE, UNKNOWN)]
+            chosen = np.sort(np.random.default_rng(0).permutation(len(devices))[::LOOKALIKES])
+            self._parts += [replace(devices[index], copy=True, lookalike=True) for index in chosen]
+        unknown = [UNKNOWN] if use == Use.OPEN_SET else []
+        self.labels = tuple(dict.fromkeys([*sorted(parts.keys() - {NOISE}), NOISE, *unknown]))
 
     @staticmethod
     def _cut(file: int, recording: Recording, spans: list[Span]) -> Iterable[_Part]:
@@ -112,32 +164,55 @@ class Recorded(Source):
             first, count = capture.segment.first_sample, capture.count or 0
             stretches: dict[int, list[Span]] = {}
             for start, stop, label in spans:
+                if min(stop, first + count) <= max(start, first):
+                    continue
                 for stretch in range(max(start - first, 0) // CLIP, -(-min(stop - first, count) // CLIP)):
                     origin = first + stretch * CLIP
                     stretches.setdefault(stretch, []).append((max(start - origin, 0), min(stop - origin, CLIP), label))
             for stretch, inside in stretches.items():
                 start, stop = stretch * CLIP, min((stretch + 1) * CLIP, count)
                 for label in dict.fromkeys(span[2] for span in inside) if stop - start >= 64 else ():
-                    yield _Part(file, number, start, stop, label, tuple(inside))
+                    if label is not None:
+                        yield _Part(file, number, start, stop, label, tuple(inside))
 
     def __len__(self) -> int:
         return len(self._parts)
 
     def identity(self) -> str:
-        return repr((files_identity(self._files), self._reading, self._labelled))
+        originals = [part for part in self._parts if not part.copy]
+        return repr((files_identity(self._read_files), self._reading, self._use, len(self), originals))
 
     def clips(self, index: int, window: int) -> list[Clip]:
         part, rng = self._parts[index], np.random.default_rng(index)
         with naming(self._files[part.file]):
-            capture = self._reading.open(self._files[part.file]).captures[part.capture]
+            capture = self._open(self._files[part.file]).captures[part.capture]
             samples: Array = np.nan_to_num(
                 np.concatenate(list(capture.read(part.start, part.stop - part.start))), posinf=0, neginf=0
             )
+        part, rate = replace(part, spans=(*_missed(part, samples), *part.spans)), capture.segment.rate
+        originals = [] if part.copy else [self._clip(part, samples, rate, 1, window)]
+        copies = 0 if self._use == Use.SCORING else 2 - len(originals)
+        return originals + [self._copy(rng, part, samples, rate, window) for _ in range(copies)]
+
+    def _copy(self, rng: Rng, part: _Part, samples: Array, rate: float | None, window: int) -> Clip:
+        """As another receiver might have heard it. Some are at another rate, as a scanner gives them."""
+        length, new_rate = len(samples), rate
+        if part.lookalike:
+            samples = retimed(rng, samples, round(log_uniform(rng, *OTHER_SPEED) ** pick(rng, [-1, 1]), 2))
+        scale = len(samples) / length
+        if rate and chance(rng, 0.35):
+            new_rate = float(f"{rate * log_uniform(rng, min(max(2 * bandwidth(samples), 0.03), 1), 1.5):.2g}")
+            scale *= new_rate / rate
+        heard = reheard(rng, samples, rate, new_rate)[: max(int(length * scale), 64)]
+        return replace(self._clip(part, heard, new_rate, scale, window), copy=True)
+
+    def _clip(self, part: _Part, samples: Array, rate: float | None, scale: float, window: int) -> Clip:
+        """`scale` is how many of these samples there are to one of the recording's."""
+        subject = self.labels.index(UNKNOWN if part.lookalike else part.label)
         truth = np.full(-(-len(samples) // window), self.labels.index(NOISE))
         for start, stop, label in sorted(part.spans, key=lambda span: span[2] == part.label):
-            truth[start // window : -(-stop // window)] = self.labels.index(label)
-        rate, subject = capture.segment.rate, self.labels.index(part.label)
-        views = [
-            reheard(rng, samples, rate)[: len(samples)] if part.copy or second else samples for second in (False, True)
-        ]
-        return [Clip(view, rate, subject, part.file, truth=truth, copy=view is not samples) for view in views]
+            other = IGNORED if label is None or part.lookalike else self.labels.index(label)
+            truth[int(start * scale) // window : -(-int(stop * scale) // window)] = (
+                subject if label == part.label else other
+            )
+        return Clip(samples, rate, subject, part.file, truth=truth)

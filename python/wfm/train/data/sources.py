@@ -1,16 +1,13 @@
-"""From a recipe's `data` entries to one source."""
+"""From an entry of a recipe's `data` to its source."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-import scipy.signal
-
 from ...core.types import WfmError
 from . import published, synthetic
-from .clips import Clip, Source
-from .recorded import Reading, Recorded
+from .clips import Source
+from .recorded import Reading, Recorded, Use
 
 PUBLISHED: dict[str, type[published.Published]] = {
     "ghent": published.Ghent,
@@ -45,8 +42,12 @@ class DataSpec:
         if self.kind == "synth" and not min(self.shares.values(), default=0) > 0:
             raise WfmError("synth needs `shares`: a weight above 0 for each label")
 
+    @property
+    def synthetic(self) -> bool:
+        return self.kind.startswith("synth")
 
-def _open(spec: DataSpec, labelled: bool) -> Source:
+
+def open_source(spec: DataSpec, use: Use = Use.CLOSED_SET) -> Source:
     if spec.kind == "synth":
         return synthetic.Synthetic(spec.shares, spec.scenes, spec.seed, spec.windows)
     if spec.kind == "synth-modulation":
@@ -59,40 +60,5 @@ def _open(spec: DataSpec, labelled: bool) -> Source:
     if not path.exists():
         raise WfmError(f"{path} does not exist: give the path of the {spec.kind} data after the command")
     if spec.kind == "recordings":
-        return Recorded(path, Reading(spec.format, spec.rate, spec.channel), labelled)
+        return Recorded(path, Reading(spec.format, spec.rate, spec.channel), use)
     return PUBLISHED[spec.kind](path)
-
-
-class Joined(Source):
-    """Several sources as one. The top bits of a group number tell them apart."""
-
-    def __init__(self, specs: tuple[DataSpec, ...], labelled: bool = True) -> None:
-        if not 1 <= len(specs) <= 15:
-            raise WfmError("name 1 to 15 sources of data")
-        self._specs, self._sources = specs, [_open(spec, labelled) for spec in specs]
-        self._starts = np.cumsum([0, *map(len, self._sources)])
-        self.labels = tuple(dict.fromkeys(label for source in self._sources for label in source.labels))
-        self.paired = all(source.paired for source in self._sources)
-
-    def __len__(self) -> int:
-        return int(self._starts[-1])
-
-    def identity(self) -> str:
-        return "+".join(
-            source.identity() + "~" * spec.stretch for source, spec in zip(self._sources, self._specs, strict=True)
-        )
-
-    def clips(self, index: int, window: int) -> list[Clip]:
-        which = int(np.searchsorted(self._starts, index, side="right")) - 1
-        source = self._sources[which]
-        table = np.array([*map(self.labels.index, source.labels), -1])
-        return [
-            replace(
-                clip,
-                samples=scipy.signal.resample(clip.samples, window) if self._specs[which].stretch else clip.samples,
-                label=int(table[clip.label]),
-                truth=None if clip.truth is None else table[clip.truth],
-                group=clip.group + (which << 27),
-            )
-            for clip in source.clips(index - int(self._starts[which]), window)
-        ]

@@ -3,47 +3,88 @@
 import hashlib
 import multiprocessing
 import signal
-from collections.abc import Callable
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.signal
 from tqdm import tqdm
 
 from ...core.files import replacing
 from ...core.front_ends import FrontEnd, FrontEndSpec
 from ...core.types import NOISE, Array, Rng, WfmError
 from ...core.windows import as_windows
-from .clips import Clip, Source
+from .clips import IGNORED, Clip, Source
+from .code_digest import code_digest
 
 ABSENT = -2  # the clip has fewer windows than an example holds
-# Raise this when the front ends or the synthesiser change, so that stale examples are not reused.
-REVISION = 1
-_work: list[Callable[[int], bytes]] = []  # in a worker process, what it does
-
-
-@dataclass(frozen=True)
-class Store:
-    rows: Array
-    labels: tuple[str, ...]
-    front_end: FrontEndSpec
-    paired: bool
-    key: str
-
-
-def row_type(spec: FrontEndSpec, windows: int) -> np.dtype[np.void]:
-    inputs = [(name, np.float16, (windows, *shape)) for name, shape in spec.shapes.items()]
-    facts = [
+SOURCE_SHIFT = 27  # the bits of a group number above these tell its source
+FACTS = np.dtype(
+    [
         ("label", np.int16),
         ("group", np.int32),
         ("snr", np.float32),
         ("rate", np.float32),
+        ("length", np.int32),  # of the clip, in samples
+        ("checksum", np.uint32),  # of its samples, by which a model knows what it was trained on
         ("test", bool),
         ("copy", bool),
     ]
-    return np.dtype([*inputs, ("truth", np.int16, (windows,)), *facts], align=True)
+)
+_work: list[Callable[[int], bytes]] = []  # in a worker process, what it does
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One source's rows, with its own numbers for labels and groups."""
+
+    rows: Array
+    labels: tuple[str, ...]
+    paired: bool
+    key: str
+
+
+class Rows:
+    """Shards as one array. Index it by row numbers, or by the name of `truth` or of one of the FACTS."""
+
+    def __init__(self, shards: Sequence[Shard], labels: tuple[str, ...]) -> None:
+        self._shards, self._starts = shards, np.cumsum([0, *(len(shard.rows) for shard in shards)])
+        parts: dict[str, list[Array]] = {name: [] for name in ("truth", *(FACTS.names or ()))}
+        for number, shard in enumerate(shards):
+            table = np.array([*map(labels.index, shard.labels), ABSENT, IGNORED], np.int16)
+            for name, columns in parts.items():
+                columns.append(table[shard.rows[name]] if name in ("truth", "label") else np.array(shard.rows[name]))
+            parts["group"][-1] += number << SOURCE_SHIFT
+        self._columns = {name: np.concatenate(columns) for name, columns in parts.items()}
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def __getitem__(self, key: str | Array) -> Array:
+        if isinstance(key, str):
+            return self._columns[key]
+        rows, which = np.empty(len(key), self._shards[0].rows.dtype), np.searchsorted(self._starts, key, "right") - 1
+        for number, shard in enumerate(self._shards):
+            rows[which == number] = shard.rows[key[which == number] - self._starts[number]]
+        for name in ("truth", "label", "group"):
+            rows[name] = self._columns[name][key]
+        return rows
+
+
+class Store:
+    def __init__(self, shards: Sequence[Shard], front_end: FrontEndSpec) -> None:
+        self.front_end, self.paired = front_end, all(shard.paired for shard in shards)
+        self.labels = tuple(dict.fromkeys(label for shard in shards for label in shard.labels))
+        self.rows, self.key = Rows(shards, self.labels), "+".join(shard.key for shard in shards)
+
+
+def row_type(spec: FrontEndSpec, windows: int) -> np.dtype[np.void]:
+    inputs = [(name, np.float16, (windows, *shape)) for name, shape in spec.shapes.items()]
+    return np.dtype([*inputs, ("truth", np.int16, (windows,)), *FACTS.descr], align=True)
 
 
 def _choose(rng: Rng, truth: Array, label: int, windows: int) -> Array:
@@ -74,13 +115,15 @@ def _fill(row: Any, clip: Clip, spec: FrontEndSpec, rng: Rng, noise: int | None)
         clip.test,
         clip.copy,
     )
+    row["length"], row["checksum"] = len(clip.samples), zlib.crc32(np.ascontiguousarray(samples).data)
 
 
-def _part(source: Source, spec: FrontEndSpec, windows: int, index: int) -> bytes:
+def _part(source: Source, spec: FrontEndSpec, windows: int, stretch: bool, index: int) -> bytes:
     clips, rng = source.clips(index, spec.window), np.random.default_rng(index)
     rows = np.zeros(len(clips), row_type(spec, windows))
     rows["truth"] = ABSENT
     for row, clip in zip(rows, clips, strict=True):
+        clip = replace(clip, samples=scipy.signal.resample(clip.samples, spec.window)) if stretch else clip
         _fill(row, clip, spec, rng, source.labels.index(NOISE) if NOISE in source.labels else None)
     return rows.tobytes()
 
@@ -95,17 +138,22 @@ def _do_part(index: int) -> bytes:
     return _work[0](index)
 
 
-def build(source: Source, spec: FrontEndSpec, windows: int, folder: Path) -> Store:
-    """Run the front end over a source on every core, unless `folder` has the result already."""
-    key = hashlib.sha256(repr((REVISION, source.identity(), spec, windows)).encode()).hexdigest()[:16]
-    path = folder / f"examples-{key}.bin"
+def build(source: Source, spec: FrontEndSpec, windows: int, folder: Path, stretch: bool = False) -> Shard:
+    """Run the front end over a source on every core, unless `folder` has the result already.
+
+    The file is named for all that makes it: the data, the labels, the settings and the code.
+    """
+    code = code_digest(__name__), code_digest(type(source).__module__)
+    makings = repr((code, source.identity(), source.labels, spec, windows, stretch))
+    key = hashlib.sha256(makings.encode()).hexdigest()[:16]
+    path = folder / f"{key}.rows"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        parts, work = range(len(source)), partial(_part, source, spec, windows)
+        parts, work = range(len(source)), partial(_part, source, spec, windows, stretch)
         with replacing(path) as file, multiprocessing.get_context("fork").Pool(None, _start_worker, [work]) as pool:
             done = pool.imap(_do_part, parts, 1 + len(parts) // 2000)
             for rows in tqdm(done, "examples", len(parts), disable=None):
                 file.write(rows)
             if not file.tell():
                 raise WfmError("the data holds no examples")
-    return Store(np.memmap(path, row_type(spec, windows), "r"), source.labels, spec, source.paired, key)
+    return Shard(np.memmap(path, row_type(spec, windows), "r"), source.labels, source.paired, key)
