@@ -20,7 +20,7 @@ constexpr float kFaintestLevel = 2.3f;  // the mean of a whole tile, and of a bo
 constexpr float kFloorError = 1.4f;     // a box must be evident over a floor that is this much higher
 constexpr float kContrast = 50;         // a box ends where the level has fallen towards this far: at about -11 dB
 constexpr float kEvidence = 11;         // the log-likelihood ratio that ends a walk, or resumes it after a hole
-constexpr float kHole = 0.03f;          // of its width: a hole in a spectrum, such as OFDM's at its centre
+constexpr float kHole = 0.045f;         // of its width: a hole in a spectrum, such as OFDM's at its centre
 constexpr int kLineBins = 5;            // the widest that a bare tone is
 constexpr float kClaimed = 0;           // no other cell is 0
 constexpr int kTileRows = 16, kTileBins = 32;
@@ -29,6 +29,7 @@ struct Span {
     int first, last;  // `last` is the one after it
 
     int size() const { return last - first; }
+    bool holds(const Span& other) const { return first <= other.first + 2 && other.last <= last + 2; }  // about
     bool operator==(const Span& other) const { return first == other.first && last == other.last; }
 };
 
@@ -255,22 +256,50 @@ private:
         return box.level > kFaintestLevel && evidence >= 2 * kEvidence;
     }
 
-    Box grow(Box box) {
-        spectrum_rows_ = {};
+    Span reach_of(const Box& box) const {
+        const int reach = std::min(int(3 * gaps_.widest_pulse), 4 * box.bins.size() + 2 * kTileBins);
+        return {std::max(box.bins.first - reach, 0), std::min(box.bins.last + reach, bins_)};
+    }
+
+    // A slow chirp's symbols begin anywhere in its band. The power there stays the same when the box ends.
+    bool has_jumped(const Box& box) const {
+        if (box.level < kContrast / 2 || box.rows.size() < 2) return false;
+        const Span near = reach_of(box);
+        const float own = box.level * box.bins.size();
+        for (const auto& [inside, outside] : {std::pair{box.rows.first + 1, box.rows.first - 2}, {box.rows.last - 2, box.rows.last + 1}}) {
+            if (outside < 0 || outside >= rows_) continue;
+            const float change = across(outside, near.first, near.last).power - across(inside, near.first, near.last).power;
+            if (std::abs(change) < own / 4) return true;
+        }
+        return false;
+    }
+
+    Box with_rows_of(Span bins, Span seen) const {
+        const auto [rows, level, ended] = walk(
+            seen, 1, rows_, [&](int row) { return profile(row, bins); }, [&](int, int run) { return gaps_.pause(bins.size(), run); },
+            [&](int) { return rows_; });
+        return {rows, bins, level, ended};
+    }
+
+    // Walks in frequency and in time by turns, until the box stays as it is.
+    Box settle(Box box) {
         Box before{};
         for (int turn = 0; turn < 64; ++turn) {  // a slow chirp gains a few rows a turn
-            Box next;
-            take_spectrum_over(box.level > kContrast / 2 ? padded(box.rows) : box.rows);  // so a chirp leads on to its next row
-            next.bins = band_around(box.bins);
-            if (turn && next.bins == box.bins) break;
-            std::tie(next.rows, next.level, next.ended) = walk(
-                box.rows, 1, rows_, [&](int row) { return profile(row, next.bins); },
-                [&](int, int run) { return gaps_.pause(next.bins.size(), run); }, [&](int) { return rows_; });
-            const bool settled = next.rows == box.rows || next == before;
-            before = std::exchange(box, next);
-            if (settled) break;
+            take_spectrum_over(box.level > kContrast / 2 ? padded(box.rows) : box.rows);  // so that it leads on
+            const Span bins = band_around(box.bins);
+            if (turn && bins == box.bins) break;
+            const Box next = with_rows_of(bins, box.rows);
+            if (next == std::exchange(before, std::exchange(box, next))) break;
         }
         return box;
+    }
+
+    Box grow(const Box& seed) {
+        spectrum_rows_ = {};
+        const Box box = settle(seed);
+        if (!has_jumped(box)) return box;
+        const Box whole = settle(with_rows_of(reach_of(box), box.rows));
+        return whole.rows.holds(box.rows) && whole.bins.holds(box.bins) ? whole : box;
     }
 
     // A skirt is the spectrum beside a box for as long as it keeps falling, across the nulls between side
@@ -288,9 +317,13 @@ private:
         Span reach = box.bins;
         for (const int step : {1, -1}) {
             const int first = step > 0 ? box.bins.last : box.bins.first - 1, room = step > 0 ? bins_ - first : first + 1;
+            // Side lobes are as broad as the main lobe's flank is gentle. A filtered signal has none.
+            int flank = 0;
+            while (flank < room && spectrum(first + step * flank).mean() > std::max(edge / 20, 2.0f)) ++flank;
+            const int lobe = std::max({2, smoothing, std::min(int(0.6f * half), 4 * flank)});
             float lowest = edge;
             for (int distance = 0; distance < room && lowest > 1.2f;) {
-                const int block = std::min(std::max({2, smoothing, int(0.6f * half), distance / 4}), room - distance);
+                const int block = std::min(std::max(lobe, distance / 4), room - distance);
                 float highest = 0;
                 for (int d = distance; d < distance + block; d += smoothing) {
                     Sum sum;

@@ -48,17 +48,15 @@ class Detector:
         elif now < spectrogram.block:
             return []
         self.boxes = self._search(range(max(self.settled - MARGIN, 0), now), final, last)
-        fresh = [box for box in self.boxes if self._fresh_start(box) < box.stop]
+        fresh = [box for box in self.boxes if box.fresh < box.stop]
         waiting = [] if final else self._waiting(fresh)
-        known = [box for box in self.boxes if box not in fresh]
+        known = [box for box in self.boxes if box.fresh >= box.stop]
         regions = group([box for box in fresh if box not in waiting], known, spectrogram, self.noise)
         if final and not last:
             waiting = [region for region in regions if not region.ended and region.start > now - spectrogram.step]
             regions = [region for region in regions if region not in waiting]
         for region in regions:
-            if (start := self._fresh_start(region)) > region.start:
-                region.start, region.began = start, False
-        regions = [region for region in regions if region.length > 0]
+            region.start, region.began = region.fresh, region.began and region.fresh == region.start
         self.pending = waiting + [region for region in regions if not region.ended]
         # A box is found again from a step back, so that a cut signal keeps its shape and its leakage.
         self.settled = max(min([now - spectrogram.step, *(box.start for box in waiting)]), self.settled)
@@ -73,21 +71,30 @@ class Detector:
             spectrogram.power.cells, first, self._gains, self.floor.shape, spectrogram.dof, self._gaps
         )
         reach = len(rows) - (not last)  # the samples end at the last frame's centre
-        return [
-            Region(
-                first + start, first + min(stop, reach), low, high, power, start > 3, ended or stop < reach - 2 * last
-            )
-            if last
-            else Region(first + start, first + min(stop, reach), low, high, power, start > 3, ended and stop < reach)
-            for start, stop, low, high, power, ended in found
-            if power > 0 and start < reach
-        ]
+        boxes = []
+        for start, stop, low, high, power, ended in found:
+            if power > 0 and start < reach:
+                # At the stream's two ends, the fades hide a few rows.
+                ended = stop < reach - MARGIN if last else ended and stop < reach
+                boxes.append(
+                    box := Region(
+                        first + start,
+                        first + min(stop, reach),
+                        low,
+                        high,
+                        power,
+                        start > (0 if first else MARGIN + 1),
+                        ended,
+                    )
+                )
+                box.fresh = self._fresh_start(box)
+        return boxes
 
     def _fresh_start(self, box: Region) -> int:
         """The first of its rows that have not been given before."""
         start = max(box.start, self.settled)
         for done in self._done:
-            if done.start - self._gaps[1] <= start < done.stop and -2 * done.gap(box) >= box.width:
+            if done.start - self._gaps[1] <= start < done.stop and done.covers(box):
                 start = done.stop + (done.ended and box.stop <= done.stop + MARGIN) * MARGIN
         return start
 

@@ -9,9 +9,10 @@ import numpy as np
 import scipy.fft
 
 from ..core.types import Array
+from .floor import runs
 from .regions import Region
 from .spectrogram import Spectrogram, fill_with_noise
-from .thresholds import MOST_BINS, OVERSAMPLING
+from .thresholds import LEAKAGE, MOST_BINS, OVERSAMPLING
 
 FEWEST_BINS = 16
 
@@ -52,9 +53,15 @@ def channel(spectrogram: Spectrogram, region: Region, slowest: float) -> range:
     return range(middle - half, middle + half)
 
 
-def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Region]) -> Array | None:
-    """Which of these (rows, bins) other signals hold, if any do. A neighbour reaches halfway to the region."""
+def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Region], total: int) -> Array | None:
+    """Which of these (rows, bins) other signals hold, or lie past the `total` of the band, if any do.
+
+    A neighbour reaches halfway to the region.
+    """
     cells = None
+    if bins.start < 0 or bins.stop > total:
+        cells = np.ones((len(rows), len(bins)), bool)
+        cells[:, max(-bins.start, 0) : total - bins.start] = False
     for other in others:
         if other.stop < rows.start or other.start > rows.stop or other.high < bins.start or other.low > bins.stop:
             continue
@@ -70,6 +77,16 @@ def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Reg
         first, last = max(other.start - 1 - rows.start, 0), other.stop + 1 - rows.start
         cells[first:last, max(low - bins.start, 0) : max(high - bins.start, 0)] = True
     return cells
+
+
+def clear_rows(region: Region, others: Iterable[Region]) -> range:
+    """The longest stretch of a region with no far stronger signal on; or all of it, if that is brief."""
+    clear = np.ones(region.length, bool)
+    for other in others:
+        if other.power > LEAKAGE * region.power and other.stop + 2 > region.start:
+            clear[max(other.start - 2 - region.start, 0) : other.stop + 2 - region.start] = False
+    longest = max(runs(clear), key=len, default=range(0))
+    return region.rows[longest.start : longest.stop] if len(longest) > max(region.length / 8, 8) else region.rows
 
 
 def extract(spectrogram: Spectrogram, rows: range, bins: range, foreign: Array | None, floor: Array) -> Baseband:

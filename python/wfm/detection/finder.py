@@ -8,7 +8,7 @@ import numpy as np
 from ..core.threads import ahead
 from ..core.types import Array
 from .detector import Detector
-from .extraction import Baseband, channel, extract, foreign_cells
+from .extraction import Baseband, channel, clear_rows, extract, foreign_cells
 from .measurement import fine_spectra, is_carrier, occupied_band, quiet_lead
 from .regions import Region
 from .spectrogram import LEAD, Spectrogram
@@ -113,7 +113,8 @@ class Finder:
         rows = range(max(region.start - 2 * region.began, 0), min(region.stop + 2, spectrogram.rows))
         bins = channel(spectrogram, region, self._slowest)
         floor = detector.noise(region, bins)
-        foreign = foreign_cells(region, rows, bins, (box for box in detector.boxes if box not in region.parts))
+        others = [box for box in detector.boxes if box not in region.parts]
+        foreign = foreign_cells(region, rows, bins, others, spectrogram.bins)
         baseband = extract(spectrogram, rows, bins, foreign, floor)
         start, stop = self._ends(region, baseband, float(floor.sum()) / spectrogram.bins, is_last)
         on = baseband.cut(start, stop).samples
@@ -144,6 +145,12 @@ class Finder:
             if fine.sum() > 0:
                 low, high = ((edge + own.start) / scale for edge in occupied_band(fine))
             at_dc = abs(region.centre - spectrogram.bins / 2) < 1
+            if not region.began and (clear := clear_rows(region, others)) != region.rows:
+                # A strong burst's splatter would pass for modulation.
+                spectra = fine_spectra(
+                    baseband.cut(clear.start * spectrogram.row, clear.stop * spectrogram.row).samples, rate
+                )
+                own = slice(*(round(edge * spectra.shape[1] / len(bins) / scale) for edge in (own.start, own.stop)))
             pure = is_carrier(spectra, 2 + int(CARRIER_WIDTH * spectra.shape[1] / rate / 2), own)
             if not pure and (at_dc or region.power < SPUR_LEVEL * noise):
                 too_faint = region.width <= LINE_BINS and region.power < GAIN_DRIFT * noise * region.width

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..core.types import Array
 from .spectrogram import GROUPS, Spectrogram, fill_with_noise
 from .structure import is_signal
-from .thresholds import DRIFT, FLOOR_SPAN, GAIN_DRIFT, GAIN_STEP, PLATEAU, QUIET_SHARE
+from .thresholds import DRIFT, FLOOR_SPAN, GAIN_DRIFT, GAIN_STEP, PLATEAU, QUIET_SHARE, STOPBAND
 
 TESTED_SAMPLES = 1 << 17
 DYNAMIC_RANGE = 1e-10  # below the strongest bin there is only rounding
@@ -50,11 +50,11 @@ def _plateau(shape: Array, depth: float = PLATEAU) -> range:
     return next(run for run in runs(shape > shape[top] / depth) if top in run)
 
 
-def _foot(slope: Array, stride: int) -> float:
-    """The level at which a fall first flattens."""
-    for place in range(0, len(slope) - 1, max(stride // 2, 1)):
-        if slope[place] < DRIFT * slope[place : place + stride + 1].min():
-            return float(slope[min(place + stride // 2, len(slope) - 1)])
+def _foot(slope: Array, shelf: int) -> float:
+    """The level at which a fall first pauses for `shelf` bins."""
+    for place in range(0, len(slope), max(shelf // 4, 1)):
+        if slope[place] < DRIFT * (lowest := float(slope[place : place + shelf].min())):
+            return (lowest + float(slope[place])) / 2
     return float(slope[-1])
 
 
@@ -85,11 +85,11 @@ class NoiseFloor:
         envelope = -_opened(-envelope, spectrogram.bins // 64)  # without a notch at 0 Hz
         above = np.sort(smooth / envelope)  # an envelope lies below the mean of the noise
         self._envelope = envelope * above[np.searchsorted(above, 2) // 2]
-        self.shape, self.hidden = self._envelope, False
-        self._passband[:] = True
+        self.shape, self.hidden, self._passband = self._envelope, False, np.ones(GROUPS, bool)
         if not np.all(np.abs(self._proven / self._envelope - 1) < DRIFT - 1):
             steady = max(runs(self._rise(rows) < GAIN_DRIFT), key=len, default=range(0))
             self._take_out_signals(smooth, rows[steady.start : steady.stop])
+        self.shape = np.maximum(self.shape, self.shape.max() / STOPBAND)
         lowest = self.shape.reshape(GROUPS, -1).min(axis=1)
         self._passband = lowest > lowest.max() / PLATEAU
 
@@ -101,12 +101,17 @@ class NoiseFloor:
             if 2 * np.count_nonzero(free[own]) < len(plateau):
                 break
             sides = [side for side in (self.shape[: plateau.start][::-1], self.shape[plateau.stop :]) if len(side) > 1]
-            foot = min(max((_foot(side, bins // 32) for side in sides), default=0), top / PLATEAU)
+            foot = min(max((_foot(side, bins // 12) for side in sides), default=0), top / PLATEAU)
             off_centre = 3 * min(bins // 2 - plateau.start, plateau.stop - bins // 2) < len(plateau)
             peak = max(map(len, runs(free[own] & (quiet[own] > 2 * self.shape[own]))), default=0) > len(plateau) / 2
             has_edges = len(plateau) < bins * (1 - FLOOR_SPAN)
-            by_shape = peak or (off_centre and top > 2 * PLATEAU * foot)
-            if not (by_shape or self._holds_signal(rows, self.shape * free, has_edges and len(sides) == 2)):
+            high = top > 2 * PLATEAU * foot
+            hill = free & (self.shape > DRIFT * foot * has_edges)
+            by_shape = peak or (off_centre and high)
+            if not (
+                by_shape
+                or self._holds_signal(rows, self.shape * hill, has_edges and len(sides) == 2, has_edges and not high)
+            ):
                 break
             if not has_edges:
                 self.shape, self.hidden = np.minimum(self.shape, top / (2 * PLATEAU)), True
@@ -117,7 +122,7 @@ class NoiseFloor:
         if self.shape is self._envelope:
             self._proven = self.shape
 
-    def _holds_signal(self, rows: range, shape: Array, has_edges: bool) -> bool:
+    def _holds_signal(self, rows: range, shape: Array, has_edges: bool = False, is_low: bool = False) -> bool:
         """Whether the highest plateau is a signal. Under a far stronger one it is that one's splatter, if anything."""
         spectrogram, plateau, bins = self._spectrogram, _plateau(shape), _plateau(shape, PLATEAU**2.5)
         rows = rows[: TESTED_SAMPLES * spectrogram.bins // len(bins) // spectrogram.row]
@@ -138,7 +143,7 @@ class NoiseFloor:
         fill_with_noise(inside, others, floor)
         samples = spectrogram.to_samples(frames, bins.start + size // 2)
         low, high = ((edge - bins.start) / size - 0.5 for edge in (plateau.start, plateau.stop - 1))
-        return is_signal(samples[size // 2 : -size // 2], (low, high), has_edges)
+        return is_signal(samples[size // 2 : -size // 2], (low, high), has_edges, is_low)
 
     def _rise(self, rows: range) -> Array:
         """How far all of the passband, but for an edge, lies above the quietest rows, for each row."""
@@ -157,7 +162,7 @@ class NoiseFloor:
     def gains(self, rows: range, final: bool) -> Array:
         """Each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""
         rise = self._rise(rows)
-        gains = np.maximum(rise, 1)
+        gains = np.maximum(_opened(rise, 2), 1)  # a brief rise is a burst
         for run in runs(rise > DRIFT) if rise.max() > GAIN_DRIFT else ():
             part = rise[run.start : run.stop]
             if part.max() < GAIN_DRIFT:
@@ -165,10 +170,10 @@ class NoiseFloor:
             level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows)
             lasting = 2 * len(run) > self._spectrogram.step and (final or ended)
             step = lasting and (level < GAIN_STEP or not (run.start and ended))
-            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self.shape, False):
+            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self.shape):
                 # A step of gain may change the passband a little too.
                 most = np.sort(self._spectrogram.coarse.cut(rows[run.start : run.stop]).mean(axis=0) / self._coarse)
-                gains[run.start : run.stop] *= min(max(most[3 * GROUPS // 4] / level, 1), 2)
+                gains[run.start : run.stop] = np.maximum(part, 1) * min(max(most[3 * GROUPS // 4] / level, 1), 2)
             else:
                 gains[run.start : run.stop] = 1
         return gains

@@ -9,7 +9,7 @@ from ..core.types import Array
 from .leakage import correlation, is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, STEADIER, WIDEST_SHIFT
+from .thresholds import KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, PLATEAU, STEADIER, WIDEST_SHIFT
 
 Noise = Callable[[Region, range], Array]
 COMPARED_CELLS = 1 << 12
@@ -42,7 +42,9 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
     close = gap < max(wide.width / 10, min(PAUSE_CYCLES / spectrogram.dof / max(len(shared), 1) / 2, wide.width))
     if close and aligned and ((strong.began and weak.began) or (strong.ended and weak.ended)):
         return True  # a pulse's carrier and its sidebands, or the two sides of a null
-    if wide.width + gap > 2 * widest or len(shared) < 2:
+    if wide is weak and len(shared) >= weak.length - 2 and 6 * abs(strong.centre - weak.centre) < weak.width < widest:
+        return weak.power < strong.power  # a voice's sidebands around its carrier
+    if wide.width + gap > 2 * widest or len(shared) < 2 or not (aligned or 1 / PLATEAU < weak.power / strong.power):
         return False
     first, second = _samples(spectrogram, shared, narrow, wide)
     powers = np.abs([first, second, first + second]) ** 2
@@ -60,7 +62,7 @@ def _join(region: Region, part: Region) -> None:
     if part.stop > region.stop:
         region.stop, region.ended = part.stop, part.ended
     region.low, region.high = min(region.low, part.low), max(region.high, part.high)
-    region.power = energy / region.length
+    region.power, region.fresh = energy / region.length, min(region.fresh, part.fresh)
 
 
 def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, noise: Noise) -> list[Region]:
@@ -71,7 +73,7 @@ def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, no
     signals: list[Region] = []
     for box in sorted(boxes, key=lambda box: -box.power * min(box.length, 8)):
         near = sorted((one for one in signals if one.start <= box.stop + 1 and box.start <= one.stop + 1), key=box.gap)
-        region = Region(box.start, box.stop, box.low, box.high, box.power, box.began, box.ended, [box])
+        region = Region(box.start, box.stop, box.low, box.high, box.power, box.began, box.ended, box.fresh, [box])
         # Only the nearest on either side are compared, so a full band costs no more for each signal.
         partners = [one for one in near[:2] if _same_signal(spectrogram, one, box)]
         sources = (one for one in near + known if is_leakage(spectrogram, noise, one, box))

@@ -88,7 +88,7 @@ def is_leakage(spectrogram: Spectrogram, noise: Callable[[Region, range], Array]
     floor = float(noise(box, box.bins).sum())
     return (
         (timed and spans_it and below > SPURIOUS)
-        or ((is_click or below > SIDEBAND) and box.length <= 3)
+        or (below > SIDEBAND and box.length <= 3)
         or ((spans_it or is_click) and _is_skirt(spectrogram, source, box))
         or _is_image(spectrogram, source, box)
         or 1 / below < 3 * _clipping(spectrogram, source.shared_rows(box) or box.rows)

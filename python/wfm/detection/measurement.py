@@ -15,9 +15,9 @@ def quiet_lead(samples: Array, signal: float, noise: float) -> int:
     contrast = min(1 + signal / noise, 50)
     threshold = (signal + noise) * math.log(contrast) / (contrast - 1)
     excess = np.minimum(samples.real**2 + samples.imag**2, 8 * threshold) - threshold
-    sums = np.cumsum(excess, dtype=float)
-    lowest = int(sums.argmin()) if len(sums) else 0
-    return lowest + 1 if len(sums) and sums[lowest] < 0 else 0
+    sums = np.concatenate([[0], np.cumsum(excess, dtype=float)])
+    top = int((sums - np.minimum.accumulate(sums)).argmax())  # the end of the stretch that is most surely on
+    return int(sums[: top + 1].argmin())
 
 
 def occupied_band(excess: Array) -> tuple[float, float]:

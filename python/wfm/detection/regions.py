@@ -12,6 +12,7 @@ class Region:
     power: float = 0.0  # over the floor, as a sum over its bins
     began: bool = True  # its start was seen: it is neither the stream's, nor a cut
     ended: bool = True  # its stop was seen
+    fresh: int = 0  # the first of its rows that have not been given before
     parts: list["Region"] = field(default_factory=list)  # the boxes that are this signal or its leakage
 
     @property
@@ -40,3 +41,8 @@ class Region:
     def gap(self, other: "Region") -> int:
         """The bins between them: negative where they overlap."""
         return max(self.low, other.low) - min(self.high, other.high)
+
+    def covers(self, other: "Region") -> bool:
+        """Whether it holds half of the other's bins; or lies within them, with as much power."""
+        shared = -self.gap(other)
+        return 2 * shared >= other.width or (2 * shared >= self.width and 2 * self.power > other.power)

@@ -51,13 +51,18 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     return bool(sizes[multiples].max() < ECHO * sizes[lag] and sizes[lag - 8] < sizes[lag] / 2)
 
 
-def is_signal(samples: Array, band: tuple[float, float], has_edges: bool) -> bool:
-    """Whether one signal fills `band`, which is under 0.85 wide. It is that signal's own if it `has_edges` in view."""
+def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low: bool = False) -> bool:
+    """Whether one signal fills `band`, which is under 0.85 wide. It is that signal's own if it `has_edges` in view.
+
+    If it `is_low` over the floor beside it, a flat envelope is a limiter's doing: added noise would have spoilt it.
+    """
     bandwidth, power = band[1] - band[0], _power(samples)
     if len(samples) * bandwidth < FEWEST or not power.any():
         return False
     kurtosis = np.mean(power**2)  # 2 for noise
-    if kurtosis < FLAT_ENVELOPE or (kurtosis < 2.1 and has_edges and _has_symbol_line(power, bandwidth)):
+    if (kurtosis < FLAT_ENVELOPE and not is_low) or (
+        kurtosis < 2.1 and has_edges and _has_symbol_line(power, bandwidth)
+    ):
         return True
     # A narrower signal on top of noise shows in one of the band's outer thirds at most.
     spectrum = scipy.fft.fftshift(scipy.fft.fft(samples, scipy.fft.next_fast_len(len(samples))))

@@ -20,8 +20,8 @@ data:
       unknown: 3
 windows: 10
 held_out: 0.05
-pretrain: {objective: contrast, epochs: 6, batch: 256, learning_rate: 0.008}
-finetune: {epochs: 24, probe_epochs: 1, batch: 192, learning_rate: 0.007, device_weight: 0.2}
+pretrain: {objective: contrast, epochs: 4, batch: 384, learning_rate: 0.008}
+finetune: {epochs: 24, probe_epochs: 1, batch: 384, learning_rate: 0.008, device_weight: 0.2}
 thresholds: {event_noise: 0.003, known: 0.55}
 parents: {ble: fsk, zigbee: fsk, wisun: fsk}
 # Seconds: a pause longer than `hold` ends an event, and one longer than `update` is sent in parts.

@@ -6,13 +6,14 @@ catalogue's `repeat_gap`, are further events with the same `id`.
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..core.card import Timing
 from ..core.catalogue import kind_of
 from ..core.model import Model
 from ..core.types import CARRIER, UNKNOWN
 from ..detection.finder import Burst, Expected
-from .reports import Report
+from .reports import Report, band_of
 from .transmission import CLEAR, Piece, Transmission
 
 LIKE_POWER, LIKE_WIDTH = 5, 3  # ratios within which two bursts may be one transmitter's
@@ -35,6 +36,13 @@ def _unlikeness(first: Burst, second: Burst) -> float:
     """Of two whose boxes overlap: 0 for the same bins and power."""
     overlap = _shared(first.box, second.box) / max(_width(first), _width(second))
     return abs(math.log(first.power / second.power)) - math.log(overlap)
+
+
+def _spanning(first: Burst, second: Burst) -> Burst:
+    """The later of two, with the wider box and the higher power, from the earlier start."""
+    box = max(first.box, second.box, key=lambda box: box[1] - box[0])
+    later = max(first, second, key=lambda burst: burst.stop)
+    return replace(later, start=min(first.start, second.start), box=box, power=max(first.power, second.power))
 
 
 class Merger:
@@ -62,21 +70,19 @@ class Merger:
 
     def _is_part(self, piece: Piece, label: str, whole: Burst) -> bool:
         """Whether it lies inside a larger burst, and has no name of its own that says otherwise."""
-        part = piece.burst
-        inside = (
-            _shared(part.box, whole.box) > 0.6 * _width(part)
-            and _shared((part.start, part.stop), (whole.start - self._slack, whole.stop + self._slack))
-            > 0.7 * part.length
-        )
-        family = self._card.parents.get(label)
-        return (
-            inside
-            and label != CARRIER
-            and (
-                piece.label in (label, family, UNKNOWN)
-                or (self._is_cell(label) and self._timing(piece.label).fills_band)
+        part, span = piece.burst, (whole.start - self._slack, whole.stop + self._slack)
+        shared = _shared(part.box, whole.box)
+        if label == CARRIER or _shared((part.start, part.stop), span) <= 0.7 * part.length:
+            return False
+        if shared > 0.6 * _width(whole) and 4 * part.length < whole.length and _within(part.power, whole.power, 2):
+            return True  # a loud syllable spreads the same power more widely
+        if shared <= 0.6 * _width(part):
+            return False
+        if self._is_cell(label) and piece.label != CARRIER:
+            return (
+                self._timing(piece.label).fills_band or piece.label == UNKNOWN or part.power < whole.power / LIKE_POWER
             )
-        )
+        return piece.label in (label, self._card.parents.get(label), UNKNOWN)
 
     def _follows(self, piece: Piece, known: Transmission) -> bool:
         burst, last = piece.burst, known.last
@@ -89,6 +95,13 @@ class Merger:
         )
         if abs(gap) <= self._slack and not (burst.began and last.ended) and (like_power or like_width):
             return True  # the two sides of a cut
+        if (
+            abs(gap) <= self._slack
+            and 16 * burst.length < last.stop - known.start
+            and burst.power < LIKE_POWER * last.power
+            and burst.length < 4 * self._slack
+        ):
+            return True  # the transmitter's last moment, as it winds down
         label = piece.label if known.id is None and known.label == UNKNOWN else known.label
         parents = self._card.parents
         if piece.label not in (label, UNKNOWN, parents.get(label)) and parents.get(piece.label) != label:
@@ -106,7 +119,8 @@ class Merger:
         for piece in sorted(pieces, key=lambda piece: -piece.burst.length * _width(piece.burst)):
             if not any(self._is_part(piece, whole.label, whole.burst) for whole in wholes):
                 wholes.append(piece)
-        for piece in sorted(wholes, key=lambda piece: piece.burst.start):
+        # Cells come first, since what lies in their pauses may be theirs too.
+        for piece in sorted(wholes, key=lambda piece: (not self._is_cell(piece.label), piece.burst.start)):
             burst = piece.burst
             near = [known for known in self._open if _shared(burst.box, known.last.box) > 0]
             if any(self._is_part(piece, known.label, known.last) for known in near):
@@ -115,7 +129,7 @@ class Merger:
             known = next((known for known in near if self._follows(piece, known)), None)
             if known is None:
                 clear = burst.noise is None or burst.power > CLEAR * burst.noise
-                self._open.append(known := Transmission(burst.began and clear, burst, piece.label))
+                self._open.append(known := Transmission(burst.began and clear, burst, piece.label, start=burst.start))
             self._extend(known, piece)
 
     def _extend(self, known: Transmission, piece: Piece) -> None:
@@ -128,7 +142,9 @@ class Merger:
             known.events[-1].append(piece)
         else:
             known.events.append([piece])
-        if burst.stop > known.last.stop:
+        if self._is_cell(known.label):
+            known.last = _spanning(known.last, burst)
+        elif burst.stop > known.last.stop:
             known.last = burst
 
     def release(self, expected: Expected | None) -> list[Report]:
@@ -156,7 +172,7 @@ class Merger:
 
     def _report(self, known: Transmission, pieces: list[Piece], is_open: bool) -> Report:
         decider, bare = self._decider, known.bare_label(pieces, self._rate)
-        if known.probabilities is None or (bare and (known.id is None or known.label == CARRIER)):
+        if known.probabilities is None or bare:
             label = bare or UNKNOWN
         elif known.id is None or known.label == CARRIER or not decider.allows(known.probabilities, known.label):
             label = decider.name(known.probabilities)
@@ -167,4 +183,7 @@ class Merger:
         sure = (
             1.0 if known.probabilities is None or label == CARRIER else decider.confidence(known.probabilities, label)
         )
-        return Report(known.id, label, sure, pieces, ongoing=is_open and not pieces[-1].burst.ended)
+        # A voice's channel is no narrower while it is silent.
+        if not (known.band and label != CARRIER and all(piece.burst.pure for piece in pieces)):
+            known.band = band_of(pieces)
+        return Report(known.id, label, sure, known.band, pieces, ongoing=is_open and not pieces[-1].burst.ended)

@@ -11,11 +11,19 @@ from ..detection.extraction import Baseband
 from .transmission import Piece
 
 
+def band_of(pieces: list[Piece]) -> tuple[float, float]:
+    """A brief or faint piece does not widen it."""
+    energies = [piece.burst.power * piece.burst.length for piece in pieces]
+    bands = [piece.burst.band for piece, energy in zip(pieces, energies, strict=True) if 8 * energy >= max(energies)]
+    return min(band[0] for band in bands), max(band[1] for band in bands)
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     id: int
     label: str
     confidence: float
+    band: tuple[float, float]
     pieces: list[Piece]
     ongoing: bool
 
@@ -31,9 +39,7 @@ class Report:
         bursts = [piece.burst for piece in self.pieces]
         start, count, time = self.start, self.stop - self.start, sum(burst.length for burst in bursts)
         energy = sum(burst.power * burst.length for burst in bursts)
-        # A brief or faint piece does not widen the band.
-        bands = [burst.band for burst in bursts if 4 * len(bursts) * burst.power * burst.length >= energy]
-        low, high = min(band[0] for band in bands), max(band[1] for band in bands)
+        low, high = self.band
         main = max(self.pieces, key=lambda piece: piece.burst.length)
         noise = main.burst.noise and main.burst.noise * (high - low) / (main.burst.band[1] - main.burst.band[0])
         return Event(
@@ -55,8 +61,7 @@ class Report:
 
     def baseband(self, event: Event) -> Baseband:
         """The event's samples, from its first to its last, centred on its band. A pause between pieces is silent."""
-        assert event.band is not None
-        ratio, centre = max(piece.burst.baseband.ratio for piece in self.pieces), sum(event.band) / 2
+        ratio, centre = max(piece.burst.baseband.ratio for piece in self.pieces), sum(self.band) / 2
         samples = np.zeros(max(round(event.sample_count * ratio), 1), np.complex64)
         for burst in sorted((piece.burst for piece in self.pieces), key=lambda burst: burst.length):
             part = burst.baseband.retuned(ratio, centre).cut(burst.start, burst.stop).samples

@@ -6,7 +6,8 @@ from ..core.types import CARRIER, UNKNOWN, Array
 from ..detection.finder import Burst
 
 MEMORY = 3.0  # seconds over which the model's opinions are averaged
-MODULATED_SHARE = 0.4  # of an event's time; with less it is a bare carrier
+MODULATED_SHARE = 0.45  # of an event's time; with less it is a bare carrier, unless it was seen to begin
+LONGEST_SILENCE = 10.0  # seconds for which a signal stays one while its carrier is bare
 LONGEST_KEYING = 1.0  # seconds; a bare carrier that comes and goes sooner was keyed
 CLEAR = 10  # times the noise; a weaker carrier only seems to come and go
 
@@ -30,6 +31,9 @@ class Transmission:
     id: int | None = None  # once an event has gone out, after which the label stands
     probabilities: Array | None = None
     weight: float = 0.0  # seconds in `probabilities`
+    start: int = 0
+    band: tuple[float, float] | None = None  # of the last event
+    modulated_until: int = 0  # the end of the last event that was no bare carrier
     events: list[list[Piece]] = field(default_factory=list)  # the pieces of each event that has not gone out
 
     def hear(self, piece: Piece, seconds: float) -> None:
@@ -44,7 +48,10 @@ class Transmission:
         bursts = [piece.burst for piece in pieces]
         total = sum(burst.length for burst in bursts)
         bare = sum(burst.length for burst in bursts if burst.pure or (burst.spur_like and not self.began))
-        if bare < (1 - MODULATED_SHARE) * total:
+        if bare < (1 - MODULATED_SHARE / (1 + 2 * self.began)) * total:
+            self.modulated_until = bursts[-1].stop
+            return None
+        if self.modulated_until and bursts[-1].stop - self.modulated_until < LONGEST_SILENCE * rate:
             return None
         keyed = self.began and bursts[0].began and bursts[-1].ended and total < LONGEST_KEYING * rate
         return UNKNOWN if keyed and not bursts[0].at_dc else CARRIER
