@@ -1,4 +1,4 @@
-// The detector's kernel, for detection/detector.py.
+// Where signals begin and end, for detection/.
 #include <array>
 
 #include "module.h"
@@ -50,8 +50,29 @@ std::vector<Found> regions(const Given<float>& power, py::ssize_t first, const G
     return found;
 }
 
+// How many samples pass, from the start or `backward` from the end, before a signal of that power is on:
+// the likeliest change point, before the stretch that is most surely on.
+py::ssize_t quiet_lead(const Samples& samples, double signal, double noise, bool backward) {
+    const double contrast = std::clamp(1 + signal / noise, 1.01, double{kContrast});
+    const float threshold = (signal + noise) * std::log(contrast) / (contrast - 1);
+    const py::ssize_t count = samples.size();
+    const std::complex<float>* const values = samples.data();
+    float evidence = 0, best = 0;
+    py::ssize_t since = 0, lead = 0;
+    for (py::ssize_t i = 0; i < count; ++i) {
+        const std::complex<float> value = values[backward ? count - 1 - i : i];
+        evidence += std::min(value.real() * value.real() + value.imag() * value.imag(), 8 * threshold) - threshold;
+        since = evidence > 0 ? since : i + 1, evidence = std::max(evidence, 0.0f);
+        lead = evidence > best ? since : lead, best = std::max(best, evidence);
+    }
+    return lead;
+}
+
 }  // namespace
 
-void bind_regions(py::module_& m) { m.def("regions", &regions); }
+void bind_regions(py::module_& m) {
+    m.def("regions", &regions);
+    m.def("quiet_lead", &quiet_lead);
+}
 
 }  // namespace wfm

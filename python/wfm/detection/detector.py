@@ -1,14 +1,14 @@
 """Regions of the spectrogram that hold a signal, each given once, as soon as it has ended.
 
-At each step the box search runs over all rows that are not settled. At the end of a block the floor
-is taken anew, and signals that go on are cut, unless they began in its last step.
+At each step the box search runs over the latest rows, and further back if a long signal has ended.
+At the end of a block the floor is taken anew, and signals that go on are cut, unless they began in
+its last step.
 """
 
-import numpy as np
+from dataclasses import dataclass
 
 from ..core import _kernels
-from ..core.types import Array
-from .floor import NoiseFloor
+from .floor import Floor, FloorEstimator
 from .grouping import group
 from .regions import Region
 from .spectrogram import Spectrogram
@@ -17,96 +17,91 @@ from .thresholds import LEAKAGE, PAUSE, PAUSE_CYCLES, WIDEST_PULSE
 MARGIN = 2  # rows before a signal that are searched with it
 
 
+@dataclass(frozen=True, slots=True)
+class Detections:
+    """What one step has shown."""
+
+    regions: list[Region]  # the signals that are complete
+    boxes: list[Region]  # all that the search found
+    pending: list[Region]  # those that have not been given yet, or go on
+    floor: Floor
+
+
 class Detector:
     def __init__(self, spectrogram: Spectrogram) -> None:
-        self._spectrogram, self.floor = spectrogram, NoiseFloor(spectrogram)
+        self._spectrogram, self._floors = spectrogram, FloorEstimator(spectrogram)
         rows_a_second = spectrogram.rate / spectrogram.row
+        self._longest_pause = max(PAUSE[1] * rows_a_second, 2)
         cycles, pulse = PAUSE_CYCLES / spectrogram.dof, WIDEST_PULSE * spectrogram.bins / spectrogram.rate
-        self._gaps = (max(PAUSE[0] * rows_a_second, 1), max(PAUSE[1] * rows_a_second, 2), cycles, pulse)
-        self.settled = 0  # no region is still to come that starts before this row
-        self.boxes: list[Region] = []  # all that the last search found
-        self.pending: list[Region] = []  # those of them that have not been given yet, or go on
+        self._gaps = (max(PAUSE[0] * rows_a_second, 1), self._longest_pause, cycles, pulse)
+        self._settled = 0  # no region is still to come that starts before this row
         self._done: list[Region] = []
-        self._first, self._gains = 0, np.zeros(0, np.float32)
+        self._pending: list[Region] = []
 
-    def noise(self, region: Region, bins: range) -> Array:
-        """The floor of `bins` while a region of the last search is on."""
-        gain = self._gains[(region.start + region.stop) // 2 - self._first]
-        shape = self.floor.shape
-        return gain * (
-            shape[bins.start : bins.stop]
-            if 0 <= bins.start < bins.stop <= len(shape)
-            else shape.take(bins, mode="wrap")
-        )
-
-    def detect(self, last: bool = False) -> list[Region]:
-        """After each step of the spectrogram. With `last`, the stream has ended."""
-        spectrogram, now = self._spectrogram, self._spectrogram.rows
-        final = last or now % spectrogram.block == 0
+    def detect(self, now: int, last: bool = False) -> Detections | None:
+        """The spectrogram has reached row `now`; with `last`, its end. Nothing is known before the first block's end."""
+        spectrogram = self._spectrogram
+        final, oldest = last or now % spectrogram.block == 0, max(self._settled - MARGIN, 0)
         if final:
-            self.floor.update(range(max(now - spectrogram.block, 0), now))
+            self._floors.update(range(max(now - spectrogram.block, 0), now))
         elif now < spectrogram.block:
-            return []
-        self.boxes = self._search(range(max(self.settled - MARGIN, 0), now), final, last)
-        fresh = [box for box in self.boxes if box.fresh < box.stop]
-        waiting = [] if final else self._waiting(fresh)
-        known = [box for box in self.boxes if box.fresh >= box.stop]
-        regions = group([box for box in fresh if box not in waiting], known, spectrogram, self.noise)
+            return None
+        first = oldest if final else max(now - 3 * spectrogram.step // 2, oldest)
+        boxes, floor = self._search(range(first, now), final, last)
+        if first > oldest and any(box.ended and box.start < first + MARGIN and box.fresh < box.stop for box in boxes):
+            boxes, floor = self._search(range(first := oldest, now), final, last)
+
+        fresh, known = ([box for box in boxes if (box.fresh < box.stop) == is_fresh] for is_fresh in (True, False))
+        waiting = [] if final else self._waiting(fresh, first if first > oldest else -MARGIN)
+        regions = group([box for box in fresh if box not in waiting], known, spectrogram, floor)
         if final and not last:
             waiting = [region for region in regions if not region.ended and region.start > now - spectrogram.step]
             regions = [region for region in regions if region not in waiting]
         for region in regions:
             region.start, region.began = region.fresh, region.began and region.fresh == region.start
-        self.pending = waiting + [region for region in regions if not region.ended]
+        if first > oldest:
+            waiting += [box for box in self._pending if box.start < first + MARGIN]
+        self._pending = waiting + [region for region in regions if not region.ended]
         # A box is found again from a step back, so that a cut signal keeps its shape and its leakage.
-        self.settled = max(min([now - spectrogram.step, *(box.start for box in waiting)]), self.settled)
+        self._settled = max(min([now - spectrogram.step, *(box.start for box in waiting)]), self._settled)
         done = [*self._done, *regions, *(part for region in regions + known for part in region.parts)]
-        self._done = [region for region in done if region.stop > self.settled - MARGIN]
-        return regions
+        self._done = [region for region in done if region.stop > self._settled - MARGIN]
+        return Detections(regions, boxes, self._pending, floor)
 
-    def _search(self, rows: range, final: bool, last: bool) -> list[Region]:
-        spectrogram, first = self._spectrogram, rows.start
-        self._first, self._gains = first, self.floor.gains(rows, final)
-        found = _kernels.regions(
-            spectrogram.power.cells, first, self._gains, self.floor.shape, spectrogram.dof, self._gaps
-        )
+    def _search(self, rows: range, final: bool, last: bool) -> tuple[list[Region], Floor]:
+        spectrogram, first, floor = self._spectrogram, rows.start, self._floors.over(rows, final)
+        found = _kernels.regions(spectrogram.power.cells, first, floor.gains, floor.shape, spectrogram.dof, self._gaps)
         reach = len(rows) - (not last)  # the samples end at the last frame's centre
         boxes = []
         for start, stop, low, high, power, ended in found:
             if power > 0 and start < reach:
                 # At the stream's two ends, the fades hide a few rows.
-                ended = stop < reach - MARGIN if last else ended and stop < reach
-                boxes.append(
-                    box := Region(
-                        first + start,
-                        first + min(stop, reach),
-                        low,
-                        high,
-                        power,
-                        start > (0 if first else MARGIN + 1),
-                        ended,
-                    )
+                began, ended = (
+                    start > (0 if first else MARGIN + 1),
+                    stop < reach - MARGIN if last else ended and stop < reach,
                 )
+                boxes.append(box := Region(first + start, first + min(stop, reach), low, high, power, began, ended))
                 box.fresh = self._fresh_start(box)
-        return boxes
+        return boxes, floor
 
     def _fresh_start(self, box: Region) -> int:
         """The first of its rows that have not been given before."""
-        start = max(box.start, self.settled)
+        start = max(box.start, self._settled)
         for done in self._done:
-            if done.start - self._gaps[1] <= start < done.stop and done.covers(box):
-                start = done.stop + (done.ended and box.stop <= done.stop + MARGIN) * MARGIN
+            if done.start - self._longest_pause <= start < done.stop and done.high > box.low and done.covers(box):
+                start = box.stop if done.ended and box.stop <= done.stop + MARGIN else done.stop
         return start
 
-    def _waiting(self, boxes: list[Region]) -> list[Region]:
-        """Those that have not ended, and those that may be a part or the leakage of one that has not."""
-        on, slack = [box for box in boxes if not box.ended], self._gaps[1]
-        return [
-            box
-            for box in boxes
-            if any(
-                other.start <= box.start + slack
-                and (other.start >= box.start - slack or other.power > LEAKAGE * box.power or other.gap(box) < 0)
-                for other in on
-            )
-        ]
+    def _waiting(self, boxes: list[Region], first: int) -> list[Region]:
+        """Those that have not been seen whole, from row `first`; and those that may be their parts or their leakage."""
+        slack = self._longest_pause
+        unfinished = [box for box in boxes if not box.ended or box.start < first + MARGIN]
+
+        def may_belong(box: Region, other: Region) -> bool:
+            if other.start > box.start + slack:
+                return False
+            around = other.gap(box) < 0 and (4 * other.width > box.width or LEAKAGE * other.power > box.power)
+            tone = other.start >= box.start - slack and other.gap(box) < 6 * self._gaps[3]
+            return around or tone or other.power > LEAKAGE * box.power
+
+        return [box for box in boxes if any(may_belong(box, other) for other in unfinished)]

@@ -63,7 +63,7 @@ def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Reg
         cells = np.ones((len(rows), len(bins)), bool)
         cells[:, max(-bins.start, 0) : total - bins.start] = False
     for other in others:
-        if other.stop < rows.start or other.start > rows.stop or other.high < bins.start or other.low > bins.stop:
+        if other.high < bins.start or other.low > bins.stop:
             continue
         if other.gap(region) >= 0:
             spare = other.gap(region) // 2
@@ -95,5 +95,4 @@ def extract(spectrogram: Spectrogram, rows: range, bins: range, foreign: Array |
     if foreign is not None:
         fill_with_noise(frames, foreign, floor)
     middle, start, ratio = (bins.start + bins.stop) // 2, rows.start * spectrogram.row, len(bins) / spectrogram.bins
-    samples = spectrogram.to_samples(frames, middle)[: int((spectrogram.samples - start) * ratio)]
-    return Baseband(samples, start, ratio, middle / spectrogram.bins - 0.5)
+    return Baseband(spectrogram.to_samples(frames, middle), start, ratio, middle / spectrogram.bins - 0.5)

@@ -6,12 +6,14 @@ around 0 Hz, and without structure. A rise of the whole band must prove the same
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.types import Array
+from .regions import Region
 from .spectrogram import GROUPS, Spectrogram, fill_with_noise
 from .structure import is_signal
 from .thresholds import DRIFT, FLOOR_SPAN, GAIN_DRIFT, GAIN_STEP, PLATEAU, QUIET_SHARE, STOPBAND
@@ -58,12 +60,28 @@ def _foot(slope: Array, shelf: int) -> float:
     return float(slope[-1])
 
 
-class NoiseFloor:
+@dataclass(frozen=True, slots=True)
+class Floor:
+    """The noise of some rows: a cell's is its row's gain times its bin's share of the shape."""
+
+    shape: Array
+    first: int  # the row of the first gain
+    gains: Array
+    hidden: bool  # a signal fills the band, so the shape is a guess
+
+    def during(self, region: Region, bins: range) -> Array:
+        """Of these bins, which may wrap around the band, in the middle of a region."""
+        inside = bins.start >= 0 and bins.stop <= len(self.shape)
+        shape = self.shape[bins.start : bins.stop] if inside else self.shape.take(bins, mode="wrap")
+        return shape * self.gains[(region.start + region.stop) // 2 - self.first]
+
+
+class FloorEstimator:
     def __init__(self, spectrogram: Spectrogram) -> None:
         self._spectrogram = spectrogram
-        self.shape: Array = np.ones(spectrogram.bins, np.float32)
-        self.hidden = False  # a signal fills the band, so the shape is a guess
-        self._envelope = self.shape  # the shape before any plateau was taken out
+        self._shape: Array = np.ones(spectrogram.bins, np.float32)
+        self._hidden = False
+        self._envelope = self._shape  # the shape before any plateau was taken out
         self._proven: Array = np.zeros(spectrogram.bins, np.float32)  # the last envelope that was all noise
         self._coarse: Array = np.ones(GROUPS, np.float32)  # of the quietest rows
         self._passband: Array = np.ones(GROUPS, bool)  # the groups whose noise follows the gain
@@ -85,42 +103,44 @@ class NoiseFloor:
         envelope = -_opened(-envelope, spectrogram.bins // 64)  # without a notch at 0 Hz
         above = np.sort(smooth / envelope)  # an envelope lies below the mean of the noise
         self._envelope = envelope * above[np.searchsorted(above, 2) // 2]
-        self.shape, self.hidden, self._passband = self._envelope, False, np.ones(GROUPS, bool)
+        self._shape, self._hidden, self._passband = self._envelope, False, np.ones(GROUPS, bool)
         if not np.all(np.abs(self._proven / self._envelope - 1) < DRIFT - 1):
-            steady = max(runs(self._rise(rows) < GAIN_DRIFT), key=len, default=range(0))
+            steady = max(runs(levels < levels[order[len(chosen) - 1]] + math.log(DRIFT)), key=len, default=range(0))
             self._take_out_signals(smooth, rows[steady.start : steady.stop])
-        self.shape = np.maximum(self.shape, self.shape.max() / STOPBAND)
-        lowest = self.shape.reshape(GROUPS, -1).min(axis=1)
+        self._shape = np.maximum(self._shape, self._shape.max() / STOPBAND)
+        lowest = self._shape.reshape(GROUPS, -1).min(axis=1)
         self._passband = lowest > lowest.max() / PLATEAU
 
     def _take_out_signals(self, quiet: Array, rows: range) -> None:
         bins, free = len(quiet), np.ones(len(quiet), bool)
         for _ in range(8):
-            plateau = _plateau(self.shape)
-            own, top = slice(plateau.start, plateau.stop), float(self.shape.max())
+            plateau = _plateau(self._shape)
+            own, top = slice(plateau.start, plateau.stop), float(self._shape.max())
             if 2 * np.count_nonzero(free[own]) < len(plateau):
                 break
-            sides = [side for side in (self.shape[: plateau.start][::-1], self.shape[plateau.stop :]) if len(side) > 1]
+            sides = [
+                side for side in (self._shape[: plateau.start][::-1], self._shape[plateau.stop :]) if len(side) > 1
+            ]
             foot = min(max((_foot(side, bins // 12) for side in sides), default=0), top / PLATEAU)
             off_centre = 3 * min(bins // 2 - plateau.start, plateau.stop - bins // 2) < len(plateau)
-            peak = max(map(len, runs(free[own] & (quiet[own] > 2 * self.shape[own]))), default=0) > len(plateau) / 2
+            peak = max(map(len, runs(free[own] & (quiet[own] > 2 * self._shape[own]))), default=0) > len(plateau) / 2
             has_edges = len(plateau) < bins * (1 - FLOOR_SPAN)
             high = top > 2 * PLATEAU * foot
-            hill = free & (self.shape > DRIFT * foot * has_edges)
+            hill = free & (self._shape > DRIFT * foot * has_edges)
             by_shape = peak or (off_centre and high)
             if not (
                 by_shape
-                or self._holds_signal(rows, self.shape * hill, has_edges and len(sides) == 2, has_edges and not high)
+                or self._holds_signal(rows, self._shape * hill, has_edges and len(sides) == 2, has_edges and not high)
             ):
                 break
             if not has_edges:
-                self.shape, self.hidden = np.minimum(self.shape, top / (2 * PLATEAU)), True
+                self._shape, self._hidden = np.minimum(self._shape, top / (2 * PLATEAU)), True
                 break
-            hill = next(run for run in runs(self.shape > foot) if plateau.start in run)
-            self.shape = self.shape.copy()
-            self.shape[hill.start : hill.stop], free[hill.start : hill.stop] = foot, False
-        if self.shape is self._envelope:
-            self._proven = self.shape
+            hill = next(run for run in runs(self._shape > foot) if plateau.start in run)
+            self._shape = self._shape.copy()
+            self._shape[hill.start : hill.stop], free[hill.start : hill.stop] = foot, False
+        if self._shape is self._envelope:
+            self._proven = self._shape
 
     def _holds_signal(self, rows: range, shape: Array, has_edges: bool = False, is_low: bool = False) -> bool:
         """Whether the highest plateau is a signal. Under a far stronger one it is that one's splatter, if anything."""
@@ -159,8 +179,8 @@ class NoiseFloor:
             max(1 - 1.3 * scatter, 0.5)
         )
 
-    def gains(self, rows: range, final: bool) -> Array:
-        """Each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""
+    def over(self, rows: range, final: bool) -> Floor:
+        """The shape with each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""
         rise = self._rise(rows)
         gains = np.maximum(_opened(rise, 2), 1)  # a brief rise is a burst
         for run in runs(rise > DRIFT) if rise.max() > GAIN_DRIFT else ():
@@ -170,10 +190,10 @@ class NoiseFloor:
             level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows)
             lasting = 2 * len(run) > self._spectrogram.step and (final or ended)
             step = lasting and (level < GAIN_STEP or not (run.start and ended))
-            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self.shape):
+            if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self._shape):
                 # A step of gain may change the passband a little too.
                 most = np.sort(self._spectrogram.coarse.cut(rows[run.start : run.stop]).mean(axis=0) / self._coarse)
                 gains[run.start : run.stop] = np.maximum(part, 1) * min(max(most[3 * GROUPS // 4] / level, 1), 2)
             else:
                 gains[run.start : run.stop] = 1
-        return gains
+        return Floor(self._shape, rows.start, gains, self._hidden)

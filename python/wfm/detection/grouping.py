@@ -1,17 +1,15 @@
 """From boxes to signals: the parts of one signal are joined, and what a strong one leaks is put with it."""
 
-from collections.abc import Callable
-
 import numpy as np
 import scipy.fft
 
 from ..core.types import Array
+from .floor import Floor
 from .leakage import correlation, is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
 from .thresholds import KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, PLATEAU, STEADIER, WIDEST_SHIFT
 
-Noise = Callable[[Region, range], Array]
 COMPARED_CELLS = 1 << 12
 
 
@@ -65,7 +63,7 @@ def _join(region: Region, part: Region) -> None:
     region.power, region.fresh = energy / region.length, min(region.fresh, part.fresh)
 
 
-def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, noise: Noise) -> list[Region]:
+def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, floor: Floor) -> list[Region]:
     """A region for each signal, with the boxes that it explains as its `parts`.
 
     The `known` boxes were given before, and may still explain leakage.
@@ -76,7 +74,8 @@ def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, no
         region = Region(box.start, box.stop, box.low, box.high, box.power, box.began, box.ended, box.fresh, [box])
         # Only the nearest on either side are compared, so a full band costs no more for each signal.
         partners = [one for one in near[:2] if _same_signal(spectrogram, one, box)]
-        sources = (one for one in near + known if is_leakage(spectrogram, noise, one, box))
+        earlier = [one for one in known if one.start <= box.stop + 1 and box.start <= one.stop + 1]
+        sources = (one for one in near + earlier if is_leakage(spectrogram, floor, one, box))
         if not partners and (source := next(sources, None)):
             source.parts.append(box)
             continue

@@ -1,11 +1,10 @@
 """What a strong signal puts elsewhere in the band. Each kind is told by a measurement, never by level alone."""
 
-from collections.abc import Callable
-
 import numpy as np
 import scipy.fft
 
 from ..core.types import Array
+from .floor import Floor
 from .regions import Region
 from .spectrogram import Spectrogram
 from .thresholds import KEEPS_STEP, KEYED, LEAKAGE, LINE_BINS, SIDEBAND, SPURIOUS, WIDEST_SHIFT
@@ -73,7 +72,7 @@ def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_cl
     return bool(keyed[0]) and (abs(correlation(powers)) > KEEPS_STEP or (is_click and bool(keyed[1])))
 
 
-def is_leakage(spectrogram: Spectrogram, noise: Callable[[Region, range], Array], source: Region, box: Region) -> bool:
+def is_leakage(spectrogram: Spectrogram, floor: Floor, source: Region, box: Region) -> bool:
     shared = min(source.stop + 2, box.stop) - max(source.start - 2, box.start)
     if shared < 0.7 * box.length:
         return False
@@ -85,13 +84,13 @@ def is_leakage(spectrogram: Spectrogram, noise: Callable[[Region, range], Array]
     # Keying a carrier spreads its power as the square of the distance, and nothing spreads it further.
     distance = max(source.centre - box.low, box.high - source.centre)
     is_click = box.power / box.width < source.power * max(source.width, 4) / distance**2
-    floor = float(noise(box, box.bins).sum())
+    noise = float(floor.during(box, box.bins).sum())
     return (
         (timed and spans_it and below > SPURIOUS)
         or (below > SIDEBAND and box.length <= 3)
         or ((spans_it or is_click) and _is_skirt(spectrogram, source, box))
         or _is_image(spectrogram, source, box)
         or 1 / below < 3 * _clipping(spectrogram, source.shared_rows(box) or box.rows)
-        or (((timed and spans_it) or below > SIDEBAND) and _is_sideband(spectrogram, source, box, floor))
-        or _follows_keying(spectrogram, source, box, is_click or box.power < 2 * floor)
+        or (((timed and spans_it) or below > SIDEBAND) and _is_sideband(spectrogram, source, box, noise))
+        or _follows_keying(spectrogram, source, box, is_click or box.power < 2 * noise)
     )

@@ -1,23 +1,20 @@
-"""What can be measured of one signal without a model: its ends, its band, its power, and whether it is a bare carrier."""
-
-import math
-from functools import lru_cache
+"""A region to a burst: its samples, its ends, its band and power, and whether it is a bare carrier."""
 
 import numpy as np
-import scipy.fft
 
+from ..core._kernels import quiet_lead
 from ..core.types import Array
-from .thresholds import CARRIER_PURITY, CARRIER_TIME, OCCUPIED
+from .bursts import Burst
+from .carriers import FineSpectra
+from .detector import Detections
+from .extraction import Baseband, channel, clear_rows, extract, foreign_cells
+from .regions import Region
+from .spectrogram import Spectrogram
+from .thresholds import CARRIER_WIDTH, FAINT_LINE, LINE_BINS, OCCUPIED, PLATEAU, SPUR_LEVEL, SPUR_WIDTH
+from .transform import Step
 
-
-def quiet_lead(samples: Array, signal: float, noise: float) -> int:
-    """How many samples pass before a signal of that power begins: the likeliest change point."""
-    contrast = min(1 + signal / noise, 50)
-    threshold = (signal + noise) * math.log(contrast) / (contrast - 1)
-    excess = np.minimum(samples.real**2 + samples.imag**2, 8 * threshold) - threshold
-    sums = np.concatenate([[0], np.cumsum(excess, dtype=float)])
-    top = int((sums - np.minimum.accumulate(sums)).argmax())  # the end of the stretch that is most surely on
-    return int(sums[: top + 1].argmin())
+NARROW = 12  # bins; up to this, a signal is measured in finer ones
+MARGIN = 2  # rows on either side of a box, in which its true ends may lie
 
 
 def occupied_band(excess: Array) -> tuple[float, float]:
@@ -25,38 +22,99 @@ def occupied_band(excess: Array) -> tuple[float, float]:
 
     The band holds nine tenths of the power, and is then widened by a ninth: a flat spectrum's edges.
     """
-    total = np.maximum.accumulate(np.cumsum(excess, dtype=float))
+    total = np.zeros(len(excess) + 1)
+    np.maximum.accumulate(np.cumsum(excess, out=total[1:]), out=total[1:])
     spare = (1 - OCCUPIED) / 2 * total[-1]
-    low, high = np.interp((spare, total[-1] - spare), np.concatenate([[0], total]), np.arange(len(total) + 1)) - 0.5
+    low, high = np.interp((spare, total[-1] - spare), np.maximum(total, 0), np.arange(len(total))).tolist()
     widening = (high - low) * (1 / OCCUPIED - 1) / 2
-    return float(low - widening), float(high + widening)
+    return low - 0.5 - widening, high - 0.5 + widening
 
 
-@lru_cache(64)
-def _hann(size: int) -> Array:
-    window = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2
-    return (window / np.sqrt(np.sum(window**2))).astype(np.float32)
+def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseband, noise: float) -> tuple[int, int]:
+    """The box's ends to the baseband's sample, unless they are cuts."""
+    start, stop = region.start * spectrogram.row, min(region.stop * spectrogram.row, step.samples)
+    signal, samples = region.power / spectrogram.bins, baseband.samples
+    reach = round((2 * MARGIN + 1) * spectrogram.row * baseband.ratio)
+    if region.length <= 2:  # a pulse may be far shorter than its rows, and so stronger
+        power = np.abs(samples).astype(float) ** 2
+        signal = max(signal, float(power @ power / (power.sum() or 1)) / 2 - noise)
+    lead = 0
+    if region.began or not region.start:
+        lead = quiet_lead(samples[:reach], signal, noise, False)
+        start = baseband.start + round(lead / baseband.ratio)
+    if region.ended or step.is_last:
+        tail = quiet_lead(samples[lead:][-reach:], signal, noise, True)
+        stop = baseband.start + round((len(samples) - tail) / baseband.ratio)
+    return start, stop
 
 
-def fine_spectra(samples: Array, rate: float) -> Array:
-    """(segments, bins) power, lowest frequency first, over CARRIER_TIME each. White noise of unit power gives 1."""
-    size = 1 << int(min(max(CARRIER_TIME * rate, 64), len(samples))).bit_length() - 1
-    count = -(-len(samples) // size)
-    starts = np.linspace(0, len(samples) - size, count).astype(int)
-    spectra = scipy.fft.fft(samples[starts[:, None] + np.arange(size)] * _hann(size), overwrite_x=True)
-    return np.roll(spectra.real**2 + spectra.imag**2, size // 2, axis=1)
+def _look_closer(
+    burst: Burst, spectrogram: Spectrogram, step: Step, region: Region, others: list[Region], floor: Array
+) -> None:
+    """For a narrow signal: a finer band, and whether it is a bare carrier. `floor` is that of its box."""
+    baseband, row, rate = burst.baseband, spectrogram.row, spectrogram.rate * burst.baseband.ratio
+    # A strong burst's splatter would pass for modulation.
+    clear = region.rows if region.began else clear_rows(region, others)
+    samples = baseband.cut(max(clear.start * row, burst.start), min(clear.stop * row, burst.stop)).samples
+    if len(samples) < 32:
+        return
+    spare = burst.width / 2 + 3 / spectrogram.bins
+    low, high = ((edge - baseband.centre) / baseband.ratio for edge in (burst.low - spare, burst.high + spare))
+    fine = FineSpectra.of(samples, rate, low, high)
+    if (spectrum := fine.excess.sum(axis=0)).sum() > 0:
+        low, high = (
+            baseband.centre + (fine.low + edge * fine.spacing) * baseband.ratio for edge in occupied_band(spectrum)
+        )
+        burst.band = low, high
+    level = region.power / float(floor.mean())
+    burst.at_dc = abs(region.centre - spectrogram.bins / 2) < 1
+    burst.pure = fine.is_line(CARRIER_WIDTH / rate)
+    if not burst.pure and (burst.at_dc or level < SPUR_LEVEL):
+        too_faint = region.width <= LINE_BINS and level < FAINT_LINE * region.width
+        burst.spur_like = too_faint or fine.is_line(SPUR_WIDTH / rate, lines=2)
+    if burst.pure or burst.spur_like:  # splatter may only have hidden it before its start, or after its stop
+        sides = (
+            range(max(region.start - 6, 0), region.start - 1),
+            range(region.stop + 1, min(region.stop + 6, step.rows.stop)),
+        )
+        before, after = (
+            len(rows) > 0 and bool(spectrogram.profile(rows, region.bins).mean() - floor.sum() < region.power / PLATEAU)
+            for rows in sides
+        )
+        burst.began, burst.ended = region.began and before, region.ended and after
 
 
-def is_carrier(spectra: Array, reach: int, own: slice) -> bool:
-    """Whether each segment is one line, of `reach` bins a side, with little around it but noise.
+def measure(
+    spectrogram: Spectrogram, step: Step, detections: Detections, region: Region, slowest: float
+) -> Burst | None:
+    """None if nothing is left of it in its own samples. `slowest` is the lowest rate of the baseband, in S/s."""
+    rows = range(max(region.start - MARGIN * region.began, 0), min(region.stop + MARGIN, step.rows.stop))
+    bins = channel(spectrogram, region, slowest)
+    floor = detections.floor.during(region, bins)
+    others = [
+        box for box in detections.boxes if box.stop >= rows.start and box.start <= rows.stop and box not in region.parts
+    ]
+    foreign = foreign_cells(region, rows, bins, others, spectrogram.bins)
+    baseband = extract(spectrogram, rows, bins, foreign, floor).cut(0, step.samples)
+    start, stop = _ends(spectrogram, step, region, baseband, float(floor.sum()) / spectrogram.bins)
 
-    `own` is the bins to look at. The noise is taken from all, so that another signal's splatter counts as noise.
-    """
-    noise, spectra = np.median(spectra, axis=1, keepdims=True) / math.log(2), spectra[:, own]
-    peaks = spectra.argmax(axis=1)[:, None]
-    in_line, excess = np.abs(np.arange(spectra.shape[1]) - peaks) <= reach, spectra - noise
-    line, rest = float(excess[in_line].sum()), float(excess[~in_line].sum())
-    count = max(spectra.size - np.count_nonzero(in_line), 1)
-    # In the noise, a keyed carrier's sidebands are told by their share: a third or more.
-    faint, lost = float(noise.mean()) * count, float(noise.mean()) * 3 * math.sqrt(count)
-    return rest < max(line / CARRIER_PURITY, min(faint, line / 4), min(lost, line))
+    # The band is looked for within half the box's width of it, in the cells that no other signal holds.
+    reach = region.width // 2 + 3
+    near = slice(max(region.low - reach - bins.start, 0), region.high + reach - bins.start)
+    cells = spectrogram.power.cut(region.rows, bins[near])
+    if foreign is not None:
+        cells = np.where(foreign[region.start - rows.start :][: region.length, near], floor[near], cells)
+    excess = np.add.reduce(cells, 0) / np.float32(region.length) - floor[near]
+    if not (total := float(excess.sum())) > 0 or (stop - start) * baseband.ratio < 2:
+        return None
+    low, high = ((bins[near].start + edge) / spectrogram.bins - 0.5 for edge in occupied_band(excess))
+    power = total / spectrogram.bins * max(region.length * spectrogram.row / (stop - start), 1)
+    burst = Burst(
+        start, stop, region.began, region.ended, *spectrogram.edges(region.bins), (low, high), power, None, baseband
+    )
+    own = floor[region.low - bins.start : region.high - bins.start]
+    if region.width < NARROW:
+        _look_closer(burst, spectrogram, step, region, others, own)
+    burst.band = low, high = max(burst.band[0], -0.5), min(burst.band[1], 0.5)
+    burst.noise = None if detections.floor.hidden else float(own.sum()) / len(own) * (high - low)
+    return burst if high > low else None

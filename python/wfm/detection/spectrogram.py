@@ -56,7 +56,6 @@ class Spectrogram:
         samples = min(max(int(min(BLOCK, longest or BLOCK) * rate), BLOCK_SAMPLES[0], 16 * self.row), BLOCK_SAMPLES[1])
         self.block = (1 << samples.bit_length() - 1) // self.row  # rows
         self.step = self.block // STEPS
-        self.rows = self.samples = 0  # so far
         size = self.block + (2 + LEAD) * self.step
         self.frames = Ring((size, self.row_frames, self.bins), np.complex64)  # lowest frequency first
         self.power = Ring((size, self.bins), np.float32)  # white noise of unit power gives 1
@@ -65,6 +64,10 @@ class Spectrogram:
         self._gain = float(np.sum(hann**2)) ** -0.5
         # For interleaved I and Q, with signs that put 0 Hz in the middle of the spectrum.
         self.taper = np.repeat(hann * self._gain * (1 - 2 * (np.arange(self.bins) % 2)), 2).astype(np.float32)
+
+    def edges(self, bins: range) -> tuple[float, float]:
+        """In cycles a sample."""
+        return (bins.start - 0.5) / self.bins - 0.5, (bins.stop - 0.5) / self.bins - 0.5
 
     def spectrum(self, rows: range, bins: range | None = None) -> Array:
         """The mean power of each bin."""

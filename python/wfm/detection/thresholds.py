@@ -49,5 +49,6 @@ SLOWEST_RATE = 8e3
 OCCUPIED = 0.9  # the share of the power that defines the band
 CARRIER_WIDTH = 20  # a bare carrier stays within this for CARRIER_TIME
 SPUR_WIDTH, SPUR_LEVEL = 600, 300  # or this, if it never stops and is below that level in its bin
+FAINT_LINE = 3  # times the noise of its bins; no modulation can be told in a fainter line
 CARRIER_TIME = 0.14
 CARRIER_PURITY = 200  # over its modulation, if that can be seen above the noise at all

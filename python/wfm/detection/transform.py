@@ -20,6 +20,7 @@ class Step(NamedTuple):
     rows: range
     samples: int  # in the stream, up to its end
     offset: float  # the power of the DC that was taken away
+    is_last: bool
 
 
 def _moments(samples: Array) -> tuple[Array, Array]:
@@ -81,4 +82,4 @@ class Transform:
         spectrogram.power.cut(rows)[:] = power = _kernels.mean_powers(frames, spectrogram.row_frames, simd_target())
         spectrogram.coarse.cut(rows)[:] = np.einsum("rgb->rg", power.reshape(count, GROUPS, -1))
         self._buffer[:hop], self._held, self._rows = stream[-hop:], hop, rows.stop
-        return Step(rows, self.samples, abs(complex(offset)) ** 2)
+        return Step(rows, self.samples, abs(complex(offset)) ** 2, last)

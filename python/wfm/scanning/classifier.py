@@ -10,7 +10,7 @@ from ..core.decisions import Extent
 from ..core.model import SHORTEST, Model
 from ..core.types import Array
 from ..core.windows import as_windows
-from ..detection.finder import Burst
+from ..detection.bursts import Burst
 
 MOST_SAMPLES = 16 * 4096  # of one burst's baseband; more would not change the answer
 EDGE = 0.42  # cycles a sample; a band that reaches this far may go on past the receiver's
@@ -30,7 +30,7 @@ def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
     for burst in bursts:
         (low, high), seconds = burst.band, (burst.stop - burst.start) / rate
         width, whole = (high - low) * rate, burst.began and burst.ended
-        clipped = max(-burst.box[0], burst.box[1]) > EDGE or high - low > 0.5
+        clipped = max(-burst.low, burst.high) > EDGE or high - low > 0.5
         widest = math.inf if clipped and width > min(0.1 * rate, 5e5) else width
         rows.append((rate, rate * burst.baseband.ratio, width, widest, seconds, seconds if whole else math.inf))
     return Extent(*np.array(rows).T)

@@ -11,8 +11,10 @@ from ..core.events import Event, checked_interval
 from ..core.model import ModelLike, load
 from ..core.types import CARRIER, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
+from ..detection.bursts import Burst, Expected
 from ..detection.extraction import Baseband
-from ..detection.finder import Burst, Expected, Finder
+from ..detection.finder import Finder
+from .association import Association
 from .classifier import classify
 from .merger import Merger
 from .transmission import Piece
@@ -45,7 +47,8 @@ class Scanner:
     def _begin(self, segment: Segment) -> None:
         self._segment, rate = segment, segment.rate or ASSUMED_RATE
         self._finder = Finder(rate, self.model.card.rates[0], self._update_interval)
-        self._merger = Merger(self.model, rate, 3 * self._finder.spectrogram.row, self._update_interval, self._ids)
+        association = Association(self.model.card, rate, 3 * self._finder.spectrogram.row, self._update_interval)
+        self._merger = Merger(self.model.decider, association, rate, self._ids)
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
         steps = self._finder.feed(checked_samples(samples))

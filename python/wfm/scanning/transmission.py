@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..core.types import CARRIER, UNKNOWN, Array
-from ..detection.finder import Burst
+from ..detection.bursts import Burst
 
 MEMORY = 3.0  # seconds over which the model's opinions are averaged
 MODULATED_SHARE = 0.45  # of an event's time; with less it is a bare carrier, unless it was seen to begin
@@ -28,13 +28,20 @@ class Transmission:
     began: bool  # its start was seen
     last: Burst  # the latest that is no part of another
     label: str
+    start: int
     id: int | None = None  # once an event has gone out, after which the label stands
     probabilities: Array | None = None
     weight: float = 0.0  # seconds in `probabilities`
-    start: int = 0
+    until: float = 0  # the latest sample at which a further burst may start
     band: tuple[float, float] | None = None  # of the last event
     modulated_until: int = 0  # the end of the last event that was no bare carrier
     events: list[list[Piece]] = field(default_factory=list)  # the pieces of each event that has not gone out
+
+    @classmethod
+    def of(cls, piece: Piece) -> "Transmission":
+        burst = piece.burst
+        clear = burst.noise is None or burst.power > CLEAR * burst.noise
+        return cls(burst.began and clear, burst, piece.label, burst.start)
 
     def hear(self, piece: Piece, seconds: float) -> None:
         if piece.probabilities is None:

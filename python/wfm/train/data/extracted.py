@@ -4,7 +4,8 @@ import numpy as np
 
 from ...core.types import NOISE, UNKNOWN, Rng
 from ...core.windows import ASSUMED_RATE
-from ...detection.finder import Burst, Finder
+from ...detection.bursts import Burst
+from ...detection.finder import Finder
 from ...synth.draw import chance, pick
 from ...synth.dsp import occupied_band
 from ...synth.emitter import Emitter
@@ -21,7 +22,7 @@ def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> st
     if subject.label == NOISE or not np.mean(np.abs(clean) ** 2) > 1e-4:
         return NOISE
     low, high = occupied_band(clean[: 1 << 16])
-    slack, (a, b) = 0.1 * (high - low), burst.box
+    slack, a, b = 0.1 * (high - low), burst.low, burst.high
     # The receiver may have swapped I and Q.
     share = max(min(b, top + slack) - max(a, bottom - slack) for bottom, top in ((low, high), (-high, -low)))
     if share <= 0 or burst.power < strongest / 30:

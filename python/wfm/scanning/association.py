@@ -1,0 +1,90 @@
+"""Track association: whether a burst is a part of another, or carries on a transmission."""
+
+import math
+from dataclasses import dataclass
+
+from ..core.card import Card, Timing
+from ..core.catalogue import kind_of
+from ..core.types import CARRIER, UNKNOWN
+from ..detection.bursts import Burst
+from .transmission import Piece, Transmission
+
+LIKE_POWER, LIKE_WIDTH = 5, 3  # ratios within which two bursts may be one transmitter's
+INSIDE = 2 / 3  # the share of a burst's time, and of its bins, that must lie in another's
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """How a label uses the air. Times are in samples."""
+
+    hangover: float  # a longer pause ends an event
+    reach: float  # and one longer than this, a transmission
+    report_interval: float
+    family: str | None
+    wideband: bool
+    is_cell: bool  # it sends on any part of its channel, at any power, and is never silent for long
+
+
+def _within(first: float, second: float, ratio: float) -> bool:
+    return first <= ratio * second and second <= ratio * first
+
+
+def unlikeness(first: Burst, second: Burst) -> float:
+    """Of two whose boxes overlap: 0 for the same bins and power."""
+    overlap = first.shared_width(second) / max(first.width, second.width)
+    return abs(math.log(first.power / second.power)) - math.log(overlap)
+
+
+class Association:
+    """`rate` turns seconds into samples. `slack` is the samples by which two ends that meet may differ."""
+
+    def __init__(self, card: Card, rate: float, slack: int, update_interval: float | None) -> None:
+        self.slack, self.habits = slack, dict[str, Habits]()
+        for label in (*card.labels, UNKNOWN, CARRIER):
+            timing = card.timing.get(UNKNOWN if label == CARRIER else label, Timing())
+            self.habits[label] = Habits(
+                timing.hold * rate,
+                max(timing.hold, kind_of(label).repeat_gap) * rate,
+                (update_interval or timing.update) * rate,
+                card.parents.get(label),
+                timing.fills_band,
+                timing.fills_band and timing.hold > 0,
+            )
+
+    def is_part(self, piece: Piece, label: str, whole: Burst) -> bool:
+        """Whether it lies inside a larger burst of that label, and has no name of its own that says otherwise."""
+        part, habits = piece.burst, self.habits[label]
+        during = min(part.stop, whole.stop + self.slack) - max(part.start, whole.start - self.slack)
+        shared = part.shared_width(whole)
+        if label == CARRIER or during <= INSIDE * part.length or shared <= INSIDE * min(part.width, whole.width):
+            return False
+        if 4 * part.length < whole.length and _within(part.power, whole.power, 2):
+            return True  # a loud syllable spreads the same power more widely
+        if shared <= INSIDE * part.width:
+            return False
+        if habits.is_cell and piece.label != CARRIER:
+            return self.habits[piece.label].wideband or piece.label == UNKNOWN or LIKE_POWER * part.power < whole.power
+        return piece.label in (label, habits.family, UNKNOWN)
+
+    def follows(self, piece: Piece, known: Transmission) -> bool:
+        burst, last = piece.burst, known.last
+        if 2 * burst.shared_width(last) < min(burst.width, last.width):
+            return False
+        like_power, like_width = (
+            _within(burst.power, last.power, LIKE_POWER),
+            _within(burst.width, last.width, LIKE_WIDTH),
+        )
+        label = piece.label if known.id is None and known.label == UNKNOWN else known.label
+        related = piece.label in (label, UNKNOWN, self.habits[label].family) or self.habits[piece.label].family == label
+        gap = burst.start - last.stop
+        if abs(gap) <= self.slack:
+            cut = not (burst.began and last.ended)
+            winding_down = burst.length < min(4 * self.slack, (last.stop - known.start) / 16)
+            if (like_power or like_width) and (cut or (related and label == UNKNOWN)):
+                return True
+            if (like_power and CARRIER in (piece.label, label)) or (
+                winding_down and burst.power < LIKE_POWER * last.power
+            ):
+                return True
+        habits = self.habits[label]
+        return related and gap <= habits.reach and (habits.is_cell or (like_power and like_width))
