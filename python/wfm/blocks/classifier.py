@@ -6,32 +6,33 @@ In: scores from `pi_mlp`. Out: dictionaries on the message port `events`.
 """
 
 import numpy as np
-from gnuradio import gr
 
 from ..core.model import ModelLike, load
 from ..core.scorer import Scores
 from ..core.tracker import Tracker
-from ..core.types import Array, WfmError
+from ..core.types import Array
+from ..core.wall_clock import WallClock
 from .messages import EVENTS, publish
-from .places import PlaceReader, score_type
+from .places import PlacedBlock, score_type
 
 
-class classifier(gr.sync_block):
+class classifier(PlacedBlock):
     def __init__(self, model: ModelLike = "technology", update_interval: float | None = None) -> None:
         loaded = load(model)
         item = score_type(loaded)
-        gr.sync_block.__init__(self, "wfm_classifier", [(np.float32, item.itemsize // 4)], [])
-        self._item, self._tracker, self.places = item, Tracker(loaded, update_interval), PlaceReader(self, loaded)
+        super().__init__("wfm_classifier", loaded, (np.float32, item.itemsize // 4), [])
+        self._item, self._tracker = item, Tracker(loaded, update_interval)
         self.message_port_register_out(EVENTS)
 
-    def work(self, input_items: list[Array], output_items: list[Array]) -> int:
+    def start(self) -> bool:
+        self._clock = WallClock(0, None)
+        return True
+
+    def work(self, input_items: list[Array], output_items: list[Array]) -> None:
         items = input_items[0].view(self._item)[:, 0]
-        try:
-            for run, place in self.places.runs(len(items)):
-                publish(
-                    self,
-                    self._tracker.feed(Scores(place, **{name: items[name][run] for name in self._item.names or ()})),
-                )
-        except WfmError as error:
-            return self.places.fail(error)
-        return len(items)
+        for run, place in self.places.runs(len(items)):
+            if place.segment.rate != self._clock.rate:
+                self._clock = self._clock.at_rate(place.first_sample, place.segment.rate)
+            self._clock.arrived(place.first_sample + place.sample_count)
+            events = self._tracker.feed(Scores(place, **{name: items[name][run] for name in self._item.names or ()}))
+            publish(self, events, clock=self._clock)

@@ -3,7 +3,7 @@
 In and out: complex. The stream waits here until it has been named. `mode` is `zero` (silence in
 place of the rest), `drop` (the rest is left out) or `tag` (everything passes). In each, a
 `wfm_event` tag with the event marks each chosen burst's first sample, and other tags keep their
-samples.
+samples. A chosen label brings its kinds with it.
 
     tb.connect(source, wfm.gate(["lora"], "technology", samp_rate), decoder)
 """
@@ -13,18 +13,24 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pmt
 
 from ..core.engine import Engine
 from ..core.events import Event
 from ..core.model import Model, ModelLike, load
 from ..core.types import NOISE, Array, WfmError
 from ..core.windows import Segment
-from .messages import symbol, to_dict
+from .messages import event_fields, symbol, to_dict
+from .outbox import Outbox, Tag
 from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
 
 MODES = ("zero", "drop", "tag")
-UPDATE = 0.05  # seconds; with a label's hold, the longest that a sample waits
-MARGIN = 512  # samples that pass before and after a burst, for a decoder to lock on
+UPDATE = 0.05  # seconds; with a label's hold, the longest that a burst waits for its name
+MARGIN = 4096  # samples that pass on each side of a burst, since its first and last window may go unnamed
+# Samples before the margin, from which a decoder learns the noise floor. After zeros they fade in, because
+# an amplitude detector takes a step from silence to noise for a pulse, and misses the packet behind it.
+LEAD_IN = 16384
+LASTING = ("rx_rate", "rx_freq")  # tags that still hold when their own sample is dropped
 
 
 class _Worker(StreamReader):
@@ -32,71 +38,84 @@ class _Worker(StreamReader):
         super().__init__("wfm_gate", np.complex64, **tuning)
         self.set_min_output_buffer(0, PIECE)
         self.wanted: frozenset[str] = frozenset()
-        self._engine, self._mode = Engine(model, update_interval=UPDATE), mode
-        self._held: deque[Array] = deque()  # from sample `_first` on
-        self._first = self._taken = self._decided = 0
-        self._spans: deque[tuple[int, int]] = deque()
-        self._tags: list[tuple[int, Any, Any]] = []
+        self._engine, self._mode, self._outbox = Engine(model, update_interval=UPDATE), mode, Outbox(self)
+        self._held: deque[Array] = deque()  # from sample `_first` up to `_taken`
+        self._first = self._taken = 0
+        self._spans: deque[tuple[int, int]] = deque()  # that pass, lead-in and margins included
+        self._tags: list[Tag] = []
+
+    def start(self) -> bool:
+        self._outbox.start()
+        return super().start()
 
     def unsettled(self, samples: Array) -> None:
         if len(samples):
-            tags = self.get_tags_in_range(0, self._taken, self._taken + len(samples))
-            self._tags += [(tag.offset, tag.key, tag.value) for tag in tags]
+            tags = self.tags_between(self._taken, self._taken + len(samples))
+            self._tags += [(self.origin + tag.offset, tag.key, tag.value) for tag in tags]
             self._held.append(samples.copy())
             self._taken += len(samples)
 
     def samples(self, samples: Array, out: Array) -> int:
         self.unsettled(samples)
         self._choose(self._engine.feed(samples))
-        self._decided = max(min(self._engine.decided, self._taken) - MARGIN, self._decided)
+        self._release(min(self._engine.decided - MARGIN - LEAD_IN, self._taken))
         return 0
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
         self._choose(self._engine.restart(segment or self.segment))
-        self._decided = self._taken
-        if self._taken != self.nitems_read(0):  # a restart: the stream's count begins anew
-            self._first = self._taken = self._decided = self.nitems_read(0)
-            self._held, self._spans, self._tags = deque(), deque(), []
+        self._release(self._taken)
+        if segment is None:  # another stream would count from 0
+            self._first = self._taken = 0
+            self._spans, self._tags = deque(), []
         return 0
+
+    def backlog(self, out: Array | None = None) -> int:
+        return bool(self._outbox.waiting) if out is None else self._outbox.write(out)
+
+    def mid_stream(self) -> bool:
+        return super().mid_stream() or not self.detail().done()
+
+    def pause(self, out: Array) -> int:
+        """Nothing can go out before the flowgraph runs again, so the open burst stays open."""
+        self.tuner.restart(self.position, fresh=False)
+        return 0
+
+    def paused(self) -> None:
+        self._outbox.take_back()
 
     def _choose(self, events: list[Event]) -> None:
         for event in events:
             if event.label in self.wanted:
-                self._spans.append((event.sample_start - MARGIN, event.sample_stop + MARGIN))
-                self._tags.append((event.sample_start, symbol("wfm_event"), to_dict(event.to_dict())))
+                self._spans.append((event.sample_start - MARGIN - LEAD_IN, event.sample_stop + MARGIN))
+                about = to_dict(event_fields(event, self.wall_clock))
+                self._tags.append((event.sample_start, symbol("wfm_event"), about))
 
-    def backlog(self, out: Array | None = None) -> int:
-        if out is None:
-            return self._first < self._decided
-        produced = 0
-        while self._first < self._decided and produced < len(out):
+    def _release(self, until: int) -> None:
+        while self._first < until:
             while self._spans and self._spans[0][1] <= self._first:
                 self._spans.popleft()
-            start, stop = self._spans[0] if self._spans else (self._decided, self._decided)
+            start, stop = self._spans[0] if self._spans else (until, until)
             chosen = start <= self._first
-            count = min((stop if chosen else start), self._decided) - self._first
-            count = min(count, len(self._held[0]), len(out) - produced)
-            if chosen or self._mode != "drop":
-                out[produced : produced + count] = self._held[0][:count] if chosen or self._mode == "tag" else 0
-                self._pass_tags(count, self.nitems_written(0) + produced)
-                produced += count
-            else:
-                self._keep_last_tags(self._first + count)
-            self._held[0], self._first = self._held[0][count:], self._first + count
-            if not len(self._held[0]):
-                self._held.popleft()
-        return produced
+            samples = self._held.popleft()
+            count = min(stop if chosen else start, until, self._first + len(samples)) - self._first
+            if count < len(samples):
+                self._held.appendleft(samples[count:])
+            self._pass(samples[:count], self._first - start if chosen else None)
+            self._first += count
 
-    def _pass_tags(self, count: int, position: int) -> None:
-        for offset, key, value in self._tags:
-            if offset < self._first + count:
-                self.add_item_tag(0, position + max(offset - self._first, 0), key, value)
-        self._tags = [tag for tag in self._tags if tag[0] >= self._first + count]
-
-    def _keep_last_tags(self, until: int) -> None:
-        """Of the tags on dropped samples, the latest rate and frequency still hold for what follows."""
-        lasting = {str(tag[1]): tag for tag in self._tags if tag[0] < until and str(tag[1]) in ("rx_rate", "rx_freq")}
-        self._tags = [*lasting.values(), *(tag for tag in self._tags if tag[0] >= until)]
+    def _pass(self, samples: Array, into_span: int | None) -> None:
+        """The samples from `_first` on. `into_span` is how far into its span that is, or None outside any."""
+        end = self._first + len(samples)
+        tags, self._tags = [tag for tag in self._tags if tag[0] < end], [tag for tag in self._tags if tag[0] >= end]
+        if into_span is None and self._mode == "drop":
+            self._tags[:0] = {key: tag for tag in tags for key in LASTING if pmt.eq(tag[1], symbol(key))}.values()
+            return
+        if self._mode == "zero" and into_span is None:
+            samples = np.broadcast_to(np.complex64(0), len(samples))
+        elif self._mode == "zero" and into_span is not None and into_span < LEAD_IN:
+            fading = samples[: LEAD_IN - into_span]
+            fading *= np.arange(into_span, into_span + len(fading), dtype=np.float32) / LEAD_IN
+        self._outbox.waiting.append((samples, [(max(at - self._first, 0), key, value) for at, key, value in tags]))
 
 
 class gate(ReadingBlock):
@@ -107,7 +126,7 @@ class gate(ReadingBlock):
         samp_rate: float | None = None,
         mode: str = "zero",
         center_freq: float | None = None,
-        settling: float = SETTLING,
+        settling: float | None = SETTLING,
     ) -> None:
         if mode not in MODES:
             raise WfmError(f"the gate's mode is one of {', '.join(MODES)}, not {mode!r}")
@@ -115,6 +134,7 @@ class gate(ReadingBlock):
         worker = _Worker(loaded, mode, samp_rate=samp_rate, center_freq=center_freq, settling=settling)
         super().__init__("gate", worker, has_output=True)
         self._known = [name for name in loaded.decider.names if name != NOISE]
+        self._parents = loaded.card.parents
         self.set_labels(labels)
 
     def set_labels(self, labels: str | Iterable[str]) -> None:
@@ -124,4 +144,6 @@ class gate(ReadingBlock):
         wanted = frozenset(labels)
         if strange := wanted - set(self._known):
             raise WfmError(f"the model has no label {min(strange)!r}; it has {', '.join(self._known)}")
+        while kinds := {kind for kind, family in self._parents.items() if family in wanted} - wanted:
+            wanted |= kinds
         self._reader.wanted = wanted

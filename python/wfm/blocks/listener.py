@@ -12,13 +12,14 @@ from ..core.events import Event
 from ..core.model import Model, load
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
-from .messages import as_text, entries, handler, listen, publish, symbol, text_of, to_dict
+from .logs import log
+from .messages import as_text, entries, event_fields, handler, listen, number_of, send, symbol, text_of, to_dict
 from .stream_reader import ReadingBlock, StreamReader
 
 
 class ListeningWorker(StreamReader):
     ports: tuple[str, ...] = ("events", "label", "status")
-    commands: tuple[str, ...] = ("model",)
+    commands: tuple[str, ...] = ("model", "freq")
 
     def __init__(
         self, name: str, model: Model, make: Callable[[Model], Listener], sensor: str | None, **tuning: Any
@@ -37,10 +38,16 @@ class ListeningWorker(StreamReader):
         self._publish(self._listener.restart(segment or self.segment))
         return 0
 
+    def fields(self, event: Event) -> dict[str, Any]:
+        """`item_offset` is where GNU Radio's own count puts the first sample, once a restart has parted the two."""
+        offset = max(event.sample_start - self.origin, 0) if self.origin else None
+        return {**event_fields(event, self.wall_clock), "sensor": self.sensor or None, "item_offset": offset}
+
     def _publish(self, events: list[Event]) -> None:
+        for event in events:
+            send(self, "events", to_dict(self.fields(event)))
         if events:
-            publish(self, events, self.sensor)
-            self.message_port_pub(symbol("label"), pmt.cons(symbol("label"), symbol(events[-1].label)))
+            send(self, "label", pmt.cons(symbol("label"), symbol(events[-1].label)))
 
     @handler
     def on_command(self, message: Any) -> None:
@@ -50,22 +57,26 @@ class ListeningWorker(StreamReader):
             raise WfmError(f"a command is a dictionary or pair with the key {' or '.join(self.commands)}")
         try:
             self.obey(command, given)
-        except (WfmError, OSError) as error:
+        except Exception as error:
             self.report(command, False, str(error))
 
     def obey(self, command: str, given: dict[str, Any]) -> None:
+        if command == "freq":
+            if not (frequency := number_of(given[command])):
+                raise WfmError("`freq` must be a number of Hz")
+            return self.tell(frequency=frequency)
         self.swap(load(text_of(given[command]), self.model.providers[0]))
         self.report(command, True, f"now using the model {self.model.card.name!r}")
 
     def swap(self, model: Model) -> None:
-        listener, position = self._make(model), max(self.nitems_read(0), self.segment.first_sample)
+        listener, position = self._make(model), max(self.position, self.segment.first_sample)
         self._publish(self._listener.flush())
         listener.restart(replace(self.segment, first_sample=position, time=self.segment.time_at(position)))
         self.model, self._listener = model, listener
 
     def report(self, command: str, ok: bool, text: str) -> None:
-        (self.logger.info if ok else self.logger.error)(text)
-        self.message_port_pub(symbol("status"), to_dict({"command": command, "ok": ok, "text": as_text(text)}))
+        log(self, "info" if ok else "error", text)
+        send(self, "status", to_dict({"command": command, "ok": ok, "text": as_text(text)}))
 
 
 class ListeningBlock(ReadingBlock):

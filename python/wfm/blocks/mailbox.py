@@ -13,6 +13,10 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import pmt
+from gnuradio import gr
+
+from .flowgraph import flowgraph_of, keep_alive
+from .logs import log_failure
 
 QUEUED = 256  # the most messages that wait at one port
 QUEUED_BYTES = 32 << 20  # and the most bytes of PDU samples, unless one PDU alone is larger
@@ -24,13 +28,17 @@ class Mailbox:
     """A block's message ports. It wraps the block's `start` and `stop`, and may call that `stop` again."""
 
     def __init__(self, block: Any) -> None:
-        self._block, self._start, self._stop = block, block.start, block.stop
+        self.block, self._start, self._stop = block, block.start, block.stop
         block.start, block.stop = self.start, self.stop
+        keep_alive(block)
+        if not hasattr(block, "logger"):  # before GNU Radio 3.10.5
+            block.logger = gr.logger(block.alias())
         self._handlers: dict[str, Callable[[Any], None]] = {}
         self._sizes: dict[str, deque[int]] = {}  # of the latest messages to each port, in bytes
         self._outputs: set[str] = set()
         self._lock = threading.RLock()  # held by whoever runs the handlers of a stopped block
-        self._running = self._got_late_mail = False
+        self.running = self._got_late_mail = False
+        self._flowgraph = flowgraph_of(block)
         self._register()
 
     @classmethod
@@ -41,59 +49,72 @@ class Mailbox:
         return mailbox
 
     def _register(self) -> None:
-        _mailboxes[self._block.alias()] = _mailboxes[self._block.symbol_name()] = self
+        _mailboxes[self.block.alias()] = _mailboxes[self.block.symbol_name()] = self
 
     def listen(self, port: Any, method: Callable[[Any], None]) -> None:
         self._handlers[str(port)], self._sizes[str(port)] = method, deque(maxlen=QUEUED + 1)
-        self._block.message_port_register_in(port)
-        self._block.set_msg_handler(port, method)
+        self.block.message_port_register_in(port)
+        self.block.set_msg_handler(port, method)
 
     def send(self, port: Any, message: Any, size: int) -> None:
         self._outputs.add(str(port))
-        readers = list(self._readers(port))
+        readers = self._readers(port)
         for reader, input_port in readers:
             if reader is not self:
                 reader._wait_for_room(input_port, size)
-        self._block.message_port_pub(port, message)
+        self.block.message_port_pub(port, message)
         for reader, _ in readers:
-            if not reader._running:
+            if not reader.running:
                 reader._deliver_late()
 
     def start(self) -> bool:
         with self._lock:
             self._register()  # the alias may have been set since
-            self._running = True
+            self.running = True
+        self._flowgraph = flowgraph_of(self.block)
+        self._flowgraph.started(self.block)
         return bool(self._start())
 
     def stop(self) -> bool:
         with self._lock:
-            self._running = False
+            self.running = False
             self._deliver_late()
             self._got_late_mail = True
         self._finish()
+        for drained in self._flowgraph.stopped(self.block):
+            Mailbox.of(drained)._finish_readers()
         return True
 
     def _finish(self) -> None:
         """Let the block close its work, and then each stopped reader that has had mail since it did so."""
         with self._lock:
-            if self._running or not self._got_late_mail:
+            if self.running or not self._got_late_mail:
                 return
             self._got_late_mail = False
-            self._stop()
+            try:
+                self._stop()
+            except Exception as error:  # one that left `stop` would abort the process
+                log_failure(self.block, "could not stop in order", error)
+        self._finish_readers()
+
+    def _finish_readers(self) -> None:
         for port in list(self._outputs):
             for reader, _ in self._readers(pmt.intern(port)):
                 reader._finish()
 
-    def _readers(self, port: Any) -> Iterator[tuple["Mailbox", Any]]:
-        subscribers = self._block.message_subscribers(port)
+    def subscribers(self, port: Any) -> Iterator[tuple["Mailbox | None", Any]]:
+        """Each subscriber's input port, with its mailbox if the block is ours."""
+        subscribers = self.block.message_subscribers(port)
         while pmt.is_pair(subscribers):
-            if reader := _mailboxes.get(str(pmt.caar(subscribers))):
-                yield reader, pmt.cdar(subscribers)
+            yield _mailboxes.get(str(pmt.caar(subscribers))), pmt.cdar(subscribers)
             subscribers = pmt.cdr(subscribers)
+
+    def _readers(self, port: Any) -> list[tuple["Mailbox", Any]]:
+        return [(reader, input_port) for reader, input_port in self.subscribers(port) if reader]
 
     def _wait_for_room(self, port: Any, size: int) -> None:
         sizes = self._sizes[str(port)]
-        while self._running and (waiting := self._block.nmsgs(port)):
+        while self.running and (waiting := self.block.nmsgs(port)):
             if waiting < QUEUED and (not size or sum(list(sizes)[-waiting:]) + size <= QUEUED_BYTES):
                 break
             time.sleep(POLL)
@@ -103,6 +124,6 @@ class Mailbox:
         with self._lock:
             for name, method in self._handlers.items():
                 port = pmt.intern(name)
-                while not self._running and self._block.nmsgs(port):
+                while not self.running and self.block.nmsgs(port):
                     self._got_late_mail = True
-                    method(self._block.delete_head_nowait(port))
+                    method(self.block.delete_head_nowait(port))

@@ -1,6 +1,7 @@
 """Between PMTs and Python: events, stream tags and commands."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, wraps
 from typing import Any
@@ -9,7 +10,9 @@ import pmt
 
 from ..core.events import Event
 from ..core.types import WfmError
+from ..core.wall_clock import WallClock
 from ..core.windows import Tuning
+from .logs import log_failure
 from .mailbox import Mailbox
 
 symbol = lru_cache(1024)(pmt.intern)  # for keys, ports and labels; never for free text, since symbols are never freed
@@ -22,7 +25,7 @@ def _value(value: Any) -> Any:
     if type(value) is int:
         return pmt.from_uint64(value)
     if isinstance(value, str):
-        return symbol(value)
+        return symbol(value if value.isascii() else value.encode(errors="backslashreplace").decode())
     if isinstance(value, tuple):
         return pmt.make_tuple(*map(_value, value))
     return value if isinstance(value, pmt.pmt_base) else pmt.to_pmt(value)
@@ -44,22 +47,39 @@ def send(block: Any, port: str, message: Any) -> None:
     Mailbox.of(block).send(symbol(port), message, size)
 
 
-def publish(block: Any, events: Iterable[Event], sensor: str | None = None) -> None:
+def event_fields(event: Event, clock: WallClock | None = None) -> dict[str, Any]:
+    """With the time of day, if the stream is live."""
+    return {**event.to_dict(), "unix_time": clock.unix_time(event.sample_start) if clock and clock.live else None}
+
+
+def publish(block: Any, events: Iterable[Event], sensor: str | None = None, clock: WallClock | None = None) -> None:
     for event in events:
-        send(block, "events", to_dict({**event.to_dict(), "sensor": sensor or None}))
+        send(block, "events", to_dict({**event_fields(event, clock), "sensor": sensor or None}))
+
+
+def _text(symbol_or_bytes: Any) -> str:
+    """Bytes that are not UTF-8 are kept as Python keeps them in a file's name."""
+    if pmt.is_u8vector(symbol_or_bytes):
+        return os.fsdecode(bytes(pmt.u8vector_elements(symbol_or_bytes)))
+    try:
+        return str(symbol_or_bytes)
+    except UnicodeDecodeError as error:
+        return os.fsdecode(error.object)
 
 
 def text_of(value: Any) -> str:
     """A symbol, or UTF-8 in a u8vector, which suits free text better."""
-    if pmt.is_u8vector(value):
-        return bytes(pmt.u8vector_elements(value)).decode(errors="replace")
-    if not pmt.is_symbol(value):
+    if not (pmt.is_symbol(value) or pmt.is_u8vector(value)):
         raise WfmError("a name must be a symbol or a u8vector")
-    return str(value)
+    return _text(value)
 
 
 def as_text(text: str) -> Any:
-    return pmt.init_u8vector(len(text.encode()), list(text.encode()))
+    try:
+        data = os.fsencode(text)
+    except UnicodeEncodeError:
+        data = text.encode(errors="backslashreplace")
+    return pmt.init_u8vector(len(data), list(data))
 
 
 def fields_of(message: Any) -> dict[str, Any]:
@@ -69,7 +89,7 @@ def fields_of(message: Any) -> dict[str, Any]:
     if label is None or not pmt.is_symbol(label):
         raise WfmError("it is no event, since it has no label")
     fields: dict[str, Any] = {
-        key: str(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()
+        key: _text(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()
     }
     fields["rx_time"] = None if stamp is None else _time(stamp)
     return {key: value for key, value in fields.items() if value is not None}
@@ -84,14 +104,16 @@ def is_pdu(message: Any) -> bool:
 
 
 def handler(method: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
-    """A bad message is logged and dropped: an exception would end the block's thread."""
+    """A message that is bad, or on which a user's callback fails, is logged and dropped: an
+    exception would end the block's thread.
+    """
 
     @wraps(method)  # GNU Radio looks a handler up by its name
     def guarded(block: Any, message: Any) -> None:
         try:
             method(block, message)
-        except (ValueError, OSError) as error:
-            block.logger.error(f"dropped a message: {error}")
+        except Exception as error:
+            log_failure(block, "dropped a message", error)
 
     return guarded
 
@@ -125,7 +147,7 @@ def tunings(tags: Iterable[Any]) -> dict[int, Tuning]:
     """UHD's tags by offset. A tag with a value of the wrong kind is passed over."""
     news: dict[int, dict[str, Any]] = {}
     for tag in tags:
-        key, found = str(tag.key), dict[str, Any]()
+        key, found = _text(tag.key), dict[str, Any]()
         if key == "rx_time":
             found["time"] = _time(tag.value)
         elif key == "rx_freq":
@@ -141,9 +163,9 @@ def tunings(tags: Iterable[Any]) -> dict[int, Tuning]:
 def entries(message: Any) -> dict[str, Any]:
     """A dictionary, or one (key . value) pair, by key. The values stay PMTs."""
     if pmt.is_pair(message) and pmt.is_symbol(pmt.car(message)):
-        return {str(pmt.car(message)): pmt.cdr(message)}
+        return {_text(pmt.car(message)): pmt.cdr(message)}
     found: dict[str, Any] = {}
     while pmt.is_pair(message) and pmt.is_pair(pmt.car(message)):
-        found.setdefault(str(pmt.caar(message)), pmt.cdar(message))
+        found.setdefault(_text(pmt.caar(message)), pmt.cdar(message))
         message = pmt.cdr(message)
     return found

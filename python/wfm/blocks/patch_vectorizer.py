@@ -16,7 +16,11 @@ from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
 
 
 class _Cutter(StreamReader):
-    def __init__(self, model: Model, samp_rate: float | None, center_freq: float | None, settling: float) -> None:
+    writes_while_draining = True
+
+    def __init__(
+        self, model: Model, samp_rate: float | None, center_freq: float | None, settling: float | None
+    ) -> None:
         super().__init__("wfm_patch_vectorizer", (np.complex64, model.window), samp_rate, center_freq, settling)
         self.set_min_output_buffer(0, PIECE // model.window)
         self._model, self._windower = model, Windower(model.window, self.segment)
@@ -54,6 +58,6 @@ class patch_vectorizer(ReadingBlock):
         model: ModelLike = "technology",
         samp_rate: float | None = None,
         center_freq: float | None = None,
-        settling: float = SETTLING,
+        settling: float | None = SETTLING,
     ) -> None:
         super().__init__("patch_vectorizer", _Cutter(load(model), samp_rate, center_freq, settling), has_output=True)

@@ -8,40 +8,35 @@ probability of each label and then of `unknown` (see `places.score_type`). Out 1
 """
 
 import numpy as np
-from gnuradio import gr
 
 from ..core.model import ModelLike, load
 from ..core.scorer import Scorer
-from ..core.types import Array, WfmError
+from ..core.types import Array
 from ..core.windows import Windows
-from .places import PlaceReader, score_type
+from .places import PlacedBlock, score_type
 from .stream_reader import PIECE
 
 
-class pi_mlp(gr.sync_block):
+class pi_mlp(PlacedBlock):
     def __init__(self, model: ModelLike = "technology", embeddings: bool = False, provider: str | None = None) -> None:
         loaded = load(model, provider)
         item = score_type(loaded)
         outputs = [(np.float32, item.itemsize // 4)] + [(np.float32, loaded.evidence_size)] * bool(embeddings)
-        gr.sync_block.__init__(self, "wfm_pi_mlp", [(np.complex64, loaded.window)], outputs)
+        super().__init__("wfm_pi_mlp", loaded, (np.complex64, loaded.window), outputs)
         self.model, self.score_length = loaded, item.itemsize // 4
-        self._item, self._scorer, self.places = item, Scorer(loaded), PlaceReader(self, loaded)
+        self._item, self._scorer = item, Scorer(loaded)
         batch = max(PIECE // 2 // loaded.window, 1)
         self.set_max_noutput_items(batch)
         for port in range(len(outputs)):
             self.set_min_output_buffer(port, 4 * batch)
 
-    def work(self, input_items: list[Array], output_items: list[Array]) -> int:
+    def work(self, input_items: list[Array], output_items: list[Array]) -> None:
         for out in output_items:
             out[:] = 0
         items = output_items[0].view(self._item)[:, 0]
-        try:
-            for run, place in self.places.runs(len(items)):
-                scores = self._scorer.score(Windows(place, input_items[0][run]))
-                for name in self._item.names or ():
-                    items[name][run] = getattr(scores, name)
-                for out in output_items[1:]:
-                    out[run] = scores.evidence
-        except WfmError as error:
-            return self.places.fail(error)
-        return len(items)
+        for run, place in self.places.runs(len(items)):
+            scores = self._scorer.score(Windows(place, input_items[0][run]))
+            for name in self._item.names or ():
+                items[name][run] = getattr(scores, name)
+            for out in output_items[1:]:
+                out[run] = scores.evidence

@@ -15,8 +15,11 @@ from gnuradio import gr
 
 from ..core.front_ends import SLICES
 from ..core.model import Model
-from ..core.types import WfmError
+from ..core.types import Array, WfmError
 from ..core.windows import Place, Segment
+from .draining import Drainable
+from .logs import log
+from .mailbox import Mailbox
 from .messages import symbol, to_dict
 
 PLACE = symbol("wfm_place")
@@ -77,7 +80,8 @@ class PlaceReader:
     def fail(self, error: WfmError) -> int:
         """End the flowgraph's branch. An exception would end one thread and leave the rest waiting."""
         self.error = str(error)
-        self._block.logger.error(self.error)
+        self._block.failed = True
+        log(self._block, "error", self.error)
         return -1
 
     def _parse(self, value: Any) -> Place:
@@ -91,3 +95,34 @@ class PlaceReader:
         return Place(
             Segment(**fields["segment"]), fields["first_sample"], fields["sample_count"], fields["ends_segment"]
         )
+
+
+class PlacedBlock(Drainable):
+    """A block after `patch_vectorizer`. Its `work` takes one item for each that it writes, as a sync block's does."""
+
+    def __init__(self, name: str, model: Model, item: Any, outputs: list[Any]) -> None:
+        gr.basic_block.__init__(self, name, [item], outputs)
+        self.places, self.writes_while_draining = PlaceReader(self, model), bool(outputs)
+        Mailbox.of(self)
+
+    def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
+        return [1]
+
+    def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
+        count = min(map(len, [*input_items, *output_items]))
+        try:
+            self.work([input_items[0][:count]], [out[:count] for out in output_items])
+        except WfmError as error:
+            return self.places.fail(error)
+        self.consume(0, count)
+        return count if output_items else 0
+
+    def mid_stream(self) -> bool:
+        return not (self.failed or self.detail().done())
+
+    def drain(self, items: Array, out: Array) -> int:
+        if not self.writes_while_draining:
+            return self.general_work([items], [])
+        for tag in self.get_tags_in_window(0, 0, min(len(items), len(out))):  # the scheduler would copy them
+            self.add_item_tag(0, tag)
+        return self.general_work([items], [out])

@@ -23,7 +23,7 @@ TEACH_SECONDS = 2.0
 
 
 class _Worker(ListeningWorker):
-    commands = ("model", "teach")
+    commands = ("model", "teach", "freq")
     teach_file: str
     _lesson: LiveLesson | None = None
 
@@ -57,7 +57,7 @@ class _Worker(ListeningWorker):
         self._lesson = None
         try:
             learned = lesson.outcome()
-        except (WfmError, OSError) as error:
+        except Exception as error:
             return self.report("teach", False, str(error))
         self.swap(learned.model)
         self.report("teach", True, f"{learned} Saved {lesson.file}")
@@ -70,7 +70,7 @@ class recognizer(ListeningBlock):
         samp_rate: float | None = None,
         center_freq: float | None = None,
         update_interval: float | None = None,
-        settling: float = SETTLING,
+        settling: float | None = SETTLING,
         teach_file: str = "taught.onnx",
         sensor: str | None = None,
         provider: str | None = None,

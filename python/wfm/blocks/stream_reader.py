@@ -12,42 +12,67 @@ without copying the stream.
 """
 
 import math
-from dataclasses import replace
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from gnuradio import blocks, gr
 
 from ..core._kernels import WINDOW
-from ..core.types import Array, WfmError
+from ..core.tuner import Tuner
+from ..core.types import Array
+from ..core.wall_clock import WallClock
 from ..core.windows import ASSUMED_RATE, Segment, Tuning, checked_rate
+from .draining import Drainable
+from .flowgraph import keep_alive
+from .mailbox import Mailbox
 from .messages import tunings
 
 PIECE = 1 << 21  # the most samples in one call
 TICK = 256  # samples
 PATIENCE = 4e-3  # seconds of samples to wait for
-SETTLING = 2e-3
+SETTLING: Any = None  # whatever the usual radios need: see `core.tuner`
 
 
-class StreamReader(gr.basic_block):
-    """Subclasses get `samples` and `boundary` calls, and return how many items they wrote."""
+@dataclass
+class _Notice:
+    """A change that the reader was told of, which came somewhere from sample `earliest` to `latest`."""
+
+    tuning: Tuning
+    earliest: int = 0
+    latest: int | None = None
+    behind: bool = False
+    seen: bool = False
+
+
+class StreamReader(Drainable):
+    """Subclasses get `samples` and `boundary` calls, and return how many items they wrote.
+
+    Samples count from the stream's start. GNU Radio counts anew after a lock or a stop, from `origin`.
+    """
 
     def __init__(
-        self, name: str, output: Any, samp_rate: float | None, center_freq: float | None, settling: float
+        self, name: str, output: Any, samp_rate: float | None, center_freq: float | None, settling: float | None
     ) -> None:
         gr.basic_block.__init__(self, name, [np.complex64] * 2, [output])
-        if not 0 <= settling < math.inf:
-            raise WfmError(f"the settling time must be 0 or more seconds, not {settling!r}")
         self.set_tag_propagation_policy(gr.TPP_DONT)
         self.clock = blocks.keep_m_in_n(gr.sizeof_gr_complex, 1, TICK, 0)
         self.clock.set_output_multiple(PIECE // TICK)
-        self.segment = Segment(0, checked_rate(samp_rate), float(center_freq) if center_freq else None)
-        self.overflows = 0  # jumps of rx_time that no retune explains
-        self._settling = settling
-        self._position: int | None = None  # the next sample, while a stream is under way
+        self.tuner = Tuner(Segment(0, checked_rate(samp_rate), float(center_freq) if center_freq else None), settling)
+        self.wall_clock = WallClock(0, self.segment.rate)
+        self.origin = self.position = 0  # the latter is the next sample
         self._tags_done = -1
-        self._told: list[Tuning] = []
-        self._dry = self._ended = False
+        self._notices: list[_Notice] = []
+        self._retune_lock = threading.Lock()
+        self._under_way = self._dry = self._ended = False
+        Mailbox.of(self)
+
+    @property
+    def segment(self) -> Segment:
+        return self.tuner.segment
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
         """What came before has ended. `segment` follows, unless the stream has ended too."""
@@ -67,18 +92,46 @@ class StreamReader(gr.basic_block):
         """The most samples that `samples` can take."""
         return PIECE
 
+    def tags_between(self, start: int, stop: int) -> list[Any]:
+        """Their offsets count from `origin`."""
+        return list(self.get_tags_in_range(0, start - self.origin, stop - self.origin))
+
     def tell(self, rate: float | None = None, frequency: float | None = None) -> None:
         """From any thread: what a tag would say, for sources that send none."""
-        self._told.append(Tuning(checked_rate(rate), float(frequency) if frequency else None))
+        self._notices.append(_Notice(Tuning(checked_rate(rate), float(frequency) if frequency else None)))
+
+    @contextmanager
+    def retuning(self, frequency: float) -> Iterator[None]:
+        """Send the radio its command inside this, while the flowgraph runs. No later sample gets the old frequency."""
+        with self._retune_lock:
+            self._notices.append(_Notice(Tuning(frequency=frequency), self.origin + self.clock.nitems_read(0)))
+            yield
+
+    def has_dwelt(self, seconds: float) -> bool:
+        """Whether that much of the latest frequency has been read since the tuner settled."""
+        wanted = seconds * (self.segment.rate or ASSUMED_RATE)
+        return not self._notices and self.position - self.tuner.settled_at >= wanted
 
     def start(self) -> bool:
         self.clock.set_output_multiple(1)
         self._dry = self._ended = False
+        self.origin = self.position = self.position if self._under_way else 0
+        self._tags_done = self.position - 1
+        self.wall_clock = WallClock(self.position, self.segment.rate)
         return True
 
     def stop(self) -> bool:
         self.clock.set_output_multiple(PIECE // TICK)
-        return True
+        return super().stop()
+
+    def mid_stream(self) -> bool:
+        return self._under_way or not self._ended
+
+    def drain(self, items: Array, out: Array) -> int:
+        return self._read(items, out)
+
+    def pause(self, out: Array) -> int:
+        return self.boundary(self.tuner.restart(self.position, fresh=False), out)
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
         if self.backlog():
@@ -88,47 +141,70 @@ class StreamReader(gr.basic_block):
         return [0, math.ceil(min((self.segment.rate or ASSUMED_RATE) * PATIENCE, PIECE // 8) / TICK)]
 
     def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
-        samples, out, first = input_items[0], output_items[0], self.nitems_read(0)
+        (samples, ticks), out, first = input_items, output_items[0], self.position
         if self.backlog():
             return self.backlog(out)
-        if first != self._position:  # the flowgraph has started, or started again with new buffers
-            self._position, self._tags_done = first, first - 1
-            return self._begin(replace(self.segment, first_sample=first, time=None), out)
-        if not len(samples):
-            self.consume(1, len(input_items[1]))
-            # The first empty input may have been measured just before the last samples came.
-            self._ended, self._dry = self._dry, self.clock.detail().done()
-            if not self._ended:
-                return 0
-            self._position = None
-            return self.boundary(None, out)
+        if len(samples):
+            self.wall_clock.arrived(first + len(samples))
+            produced = self._read(samples, out)
+            if self.position > first:
+                self.consume(1, max(len(ticks) - (first + len(samples) - self.position) // TICK, 0))
+            return produced
+        self.consume(1, len(ticks))
+        # The first empty input may have been measured just before the last samples came.
+        self._ended, self._dry = self._dry, self.clock.detail().done()
+        if not self._ended:
+            return 0
+        self._under_way = False
+        return self.boundary(None, out)
 
+    def _read(self, samples: Array, out: Array) -> int:
+        """One step: a boundary if one comes next, or else the samples up to the next."""
+        first = self.position
+        if not self._under_way:
+            self._under_way = True
+            return self._begin(self.tuner.restart(first, fresh=True), out)
         count = min(len(samples), PIECE, self.room(out))
         if count > PIECE // 2:  # a window split between two pieces would be a batch of its own
             count -= (first + count - self.segment.first_sample) % WINDOW
-        news = tunings(self.get_tags_in_range(0, max(first, self._tags_done + 1), first + count))
-        for offset, tuning in [*((first, self._told.pop(0)) for _ in self._told[:1]), *news.items()]:
-            segment = self.segment.retuned(offset, tuning, self._settling)
-            if segment and offset > first:
-                count = offset - first
+        if notice := self._next_notice(first + len(samples)):
+            if notice.latest is None:
+                return 0
+            if notice.earliest <= first:
+                del self._notices[0]
+                segment = self.tuner.told(first, notice.tuning, max(notice.latest - first, 0), notice.behind)
+                return self._begin(segment, out) if segment else 0
+            count = min(count, notice.earliest - first)
+        for offset, tuning in tunings(self.tags_between(max(first, self._tags_done + 1), first + count)).items():
+            if self.origin + offset > first:
+                count = self.origin + offset - first
                 break
-            if news.get(offset) is tuning:
-                self._tags_done = offset
-            if segment:
-                same_tuning = (segment.rate, segment.frequency) == (self.segment.rate, self.segment.frequency)
-                self.overflows += same_tuning and self.segment.time is not None
+            self._tags_done = first
+            if segment := self.tuner.tagged(first, tuning):
                 return self._begin(segment, out)
         unsettled = max(self.segment.first_sample - first, 0)
         self.unsettled(samples[: min(unsettled, count)])
         produced = self.samples(samples[unsettled:count], out)
         self.consume(0, count)
-        self.consume(1, max(len(input_items[1]) - (len(samples) - count) // TICK, 0))
-        self._position = first + count
+        self.position = first + count
         return produced
 
+    def _next_notice(self, written: int) -> _Notice | None:
+        """`written` was counted before this call, so only the next call's count surely follows the change."""
+        with self._retune_lock:
+            notice = self._notices[0] if self._notices else None
+        if notice and notice.seen and notice.latest is None:
+            notice.earliest, notice.latest = min(notice.earliest, written), written
+            notice.behind = written - self.position >= PIECE
+        if notice:
+            notice.seen = True
+        return notice
+
     def _begin(self, segment: Segment, out: Array) -> int:
-        self.segment = segment
-        return self.boundary(segment, out)
+        produced = self.boundary(segment, out)
+        if segment.rate != self.wall_clock.rate:
+            self.wall_clock = self.wall_clock.at_rate(self.position, segment.rate)
+        return produced
 
 
 class ReadingBlock(gr.hier_block2):
@@ -141,6 +217,7 @@ class ReadingBlock(gr.hier_block2):
             self, name, gr.io_signature(1, 1, gr.sizeof_gr_complex), gr.io_signature(outputs, outputs, size)
         )
         self._reader = reader
+        keep_alive(self, reader)
         # GNU Radio ends a block without outputs as soon as its input is empty and done.
         self._drain = None if has_output else blocks.null_sink(size)
         if not has_output:
@@ -149,8 +226,9 @@ class ReadingBlock(gr.hier_block2):
         self.connect(self, reader.clock, (reader, 1))
 
     @property
-    def overflows(self) -> int:
-        return self._reader.overflows
+    def overflows(self) -> int | None:
+        """How often the radio lost samples. None while it has shown no way to report that."""
+        return self._reader.tuner.overflows
 
     def set_samp_rate(self, samp_rate: float) -> None:
         self._reader.tell(rate=samp_rate)

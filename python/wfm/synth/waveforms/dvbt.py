@@ -1,6 +1,9 @@
 """DVB-T (ETSI EN 300 744), with gr-dtv's continual and scattered pilots and its TPS carriers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import numpy as np
 import scipy.fft
@@ -12,6 +15,21 @@ from .grid import Grid
 
 FRAME = 68
 CARRIERS = {2048: (1705, 1512), 8192: (6817, 6048)}  # in all, and for data
+
+
+@contextmanager
+def _quiet(gr: Any) -> Iterator[None]:
+    """gr-dtv's item sizes draw a warning about buffers. Before GNU Radio 3.10.5 it cannot be turned off."""
+    if not hasattr(getattr(gr, "logging", None), "set_default_level"):
+        yield
+        return
+    logging = gr.logging()
+    level = logging.default_level()
+    logging.set_default_level(gr.log_levels.err)
+    try:
+        yield
+    finally:
+        logging.set_default_level(level)
 
 
 @cache
@@ -30,13 +48,8 @@ def pilot_frame(size: int) -> Array:
     )
     sink, graph = blocks.vector_sink_c(size), gr.top_block(catch_exceptions=False)
     graph.connect(source, pilots, sink)
-    logging = gr.logging()
-    level = logging.default_level()
-    logging.set_default_level(gr.log_levels.err)  # gr-dtv's item sizes draw a warning about buffers
-    try:
+    with _quiet(gr):
         graph.run()
-    finally:
-        logging.set_default_level(level)
     spectrum = scipy.fft.fftshift(scipy.fft.fft(np.reshape(sink.data(), (-1, size))), axes=1).real
     cells = spectrum[:, (size - carriers + 1) // 2 :][:, :carriers]
     cells *= 4 / 3 / np.abs(cells).max()
