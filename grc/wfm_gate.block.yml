@@ -34,8 +34,8 @@ parameters:
   hide: ${ 'none' if center_freq else 'part' }
 - id: settling
   label: Settling Time (s)
-  dtype: real
-  default: '0.002'
+  dtype: raw
+  default: None
   category: Advanced
   hide: part
 
@@ -50,7 +50,7 @@ outputs:
 asserts:
 - ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
 - ${ samp_rate == 0 or 1 <= samp_rate <= 1e12 }
-- ${ settling >= 0 }
+- ${ settling is None or settling >= 0 }
 - ${ len(labels.strip()) > 0 }
 
 templates:
@@ -71,10 +71,12 @@ templates:
 
 documentation: |
   Lets through only the chosen labels (separate them with commas), so that a decoder sees only its
-  own signal. A wfm_event tag marks the start of each. Samples wait here until they are named, up
-  to about 50 ms.
+  own signal. A family, such as fsk, brings its kinds. A wfm_event tag marks the start of each
+  burst, and some noise passes before and after it. Samples wait here until they are named: about
+  50 ms, and 20,480 samples more.
 
   Sample Rate: 0 if it is unknown. Center Frequency: 0 if it is unknown. The rx_rate, rx_freq and
-  rx_time tags of a USRP override both. Settling Time: how much is skipped after a retune.
+  rx_time tags of a radio override both. Settling Time: how much is skipped after a retune; None
+  allows for what the driver of a USRP, an RTL-SDR or a HackRF still holds of the old frequency.
 
 file_format: 1

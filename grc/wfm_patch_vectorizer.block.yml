@@ -30,8 +30,8 @@ parameters:
   hide: ${ 'none' if center_freq else 'part' }
 - id: settling
   label: Settling Time (s)
-  dtype: real
-  default: '0.002'
+  dtype: raw
+  default: None
   category: Advanced
   hide: part
 
@@ -47,7 +47,7 @@ outputs:
 asserts:
 - ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
 - ${ samp_rate == 0 or 1 <= samp_rate <= 1e12 }
-- ${ settling >= 0 }
+- ${ settling is None or settling >= 0 }
 
 templates:
   imports: from gnuradio import wfm
@@ -67,6 +67,7 @@ documentation: |
   same model. For a model file, `wfm info` prints the window.
 
   Sample Rate: 0 if it is unknown. Center Frequency: 0 if it is unknown. The rx_rate, rx_freq and
-  rx_time tags of a USRP override both. Settling Time: how much is skipped after a retune.
+  rx_time tags of a radio override both. Settling Time: how much is skipped after a retune; None
+  allows for what the driver of a USRP, an RTL-SDR or a HackRF still holds of the old frequency.
 
 file_format: 1

@@ -37,8 +37,8 @@ parameters:
   hide: part
 - id: settling
   label: Settling Time (s)
-  dtype: real
-  default: '0.002'
+  dtype: raw
+  default: None
   category: Advanced
   hide: part
 - id: sensor
@@ -78,7 +78,7 @@ asserts:
 - ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
 - ${ samp_rate == 0 or 1 <= samp_rate <= 1e12 }
 - ${ update_interval >= 0 }
-- ${ settling >= 0 }
+- ${ settling is None or settling >= 0 }
 
 templates:
   imports: from gnuradio import wfm
@@ -102,7 +102,8 @@ documentation: |
   Names the one signal that the band holds at a time. For several at once, use WFM Scanner.
 
   Sample Rate: 0 if it is unknown. Center Frequency: 0 if it is unknown. The rx_rate, rx_freq and
-  rx_time tags of a USRP override both. Settling Time: how much is skipped after a retune.
+  rx_time tags of a radio override both. Settling Time: how much is skipped after a retune; None
+  allows for what the driver of a USRP, an RTL-SDR or a HackRF still holds of the old frequency.
 
   Update Interval: how often a continuous signal is reported; 0 leaves it to the model.
 
@@ -111,6 +112,7 @@ documentation: |
   command worked.
 
   command: (model . FILE) swaps the model. (teach . LABEL) learns the next two seconds as that
-  label, and saves the model. A QT GUI Msg Push Button can send either.
+  label, and saves the model. A QT GUI Msg Push Button can send either. (freq . HZ) says that the
+  radio was retuned.
 
 file_format: 1

@@ -9,6 +9,12 @@ parameters:
   dtype: enum
   options: [band, bursts, modulations, wifi, ble, zigbee, lora, wisun, halow, ook, fsk, lte]
   option_labels: [A busy band, 'Bursts, one at a time', Eleven modulations, Wi-Fi, BLE, Zigbee, LoRa, Wi-SUN, HaLow, OOK, FSK, LTE]
+- id: kind
+  label: Behaves As
+  dtype: enum
+  options: [usrp, rtlsdr, hackrf]
+  option_labels: [USRP, RTL-SDR, HackRF]
+  hide: part
 - id: samp_rate
   label: Sample Rate (Hz)
   dtype: real
@@ -28,6 +34,11 @@ inputs:
 - domain: message
   id: command
   optional: true
+  hide: ${ kind != 'usrp' }
+- domain: message
+  id: cmd
+  optional: true
+  hide: ${ kind == 'usrp' }
 
 outputs:
 - domain: stream
@@ -40,12 +51,13 @@ asserts:
 
 templates:
   imports: from gnuradio import wfm
-  make: wfm.simulated_radio(${samp_rate}, ${center_freq}, '${scene}', ${seed})
+  make: wfm.simulated_radio(${samp_rate}, ${center_freq}, '${scene}', ${seed}, kind='${kind}')
   callbacks:
   - set_center_freq(${center_freq})
 
 documentation: |
-  Plays a synthesised scene in a loop, in real time, with the tags of a USRP. The sample rate must
-  be wide enough for the scene. command: (freq . HZ) retunes.
+  Plays a synthesised scene in a loop, in real time. The sample rate must be wide enough for the
+  scene. (freq . HZ) retunes it. Its port, its tags and its delay after a retune are those of the
+  chosen radio's source in this GNU Radio.
 
 file_format: 1

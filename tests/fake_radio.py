@@ -35,9 +35,14 @@ def check_call(function, arguments):
 class FakeRadio(simulated_radio):
     def __init__(self, real, *arguments):
         check_call(real.__init__, arguments)
-        super().__init__(scene=np.zeros(1, np.complex64))
+        kind = next((kind for kind in ("rtlsdr", "hackrf") if kind in arguments[0]), "usrp")
+        super().__init__(scene=np.zeros(1, np.complex64), kind=kind)
         self._real, self.calls = real, {}
-        messages.listen(self, "cmd", self.on_command)
+        self._answers = {
+            "has_gain_mode": kind == "rtlsdr",
+            "get_gain_range": soapy.range_t(0, 116 if kind == "hackrf" else 49.6),
+            "get_frequency_range": [soapy.range_t(0, 7.25e9) if kind == "hackrf" else soapy.range_t(24e6, 1.764e9)],
+        }
 
     def __getattr__(self, name):
         if hasattr(self.gateway, name):
@@ -49,8 +54,10 @@ class FakeRadio(simulated_radio):
             self.calls[name] = arguments
             if name in ("set_samp_rate", "set_sample_rate"):
                 self._rate = arguments[-1]
-                self._samples = bursts(("zigbee",) if self._rate > 4e6 else ("lora",), self._rate, 0.1)
-            return {"get_samp_rate": self._rate, "get_sample_rate": self._rate, "has_gain_mode": True}.get(name, [])
+                self._scene = bursts(("zigbee",) if self._rate > 4e6 else ("lora",), self._rate, 0.1)
+            if name == "set_frequency":
+                self.set_center_freq(arguments[-1])
+            return {"get_samp_rate": self._rate, "get_sample_rate": self._rate, **self._answers}.get(name, [])
 
         return call
 

@@ -8,10 +8,10 @@ import fake_radio
 import pytest
 import yaml
 from gnuradio import wfm
-from support import ROOT, json_lines, stream, write_sigmf
+from support import ROOT, stream, write_sigmf
 
 HEARD = {"file_replay": "fsk", "modulation": "BPSK", "teaching": "ook", "uwb": "los"}
-HEARD |= dict.fromkeys(("demo", "edge_sensor", "soapy_rtlsdr", "three_blocks"), "lora")
+HEARD |= dict.fromkeys(("demo", "edge_sensor", "soapy_rtlsdr", "rtlsdr_sweep", "three_blocks"), "lora")
 HEARD |= dict.fromkeys(("soapy_hackrf", "usrp_monitor", "usrp_sweep"), "zigbee")
 
 
@@ -63,21 +63,3 @@ def test_names_stay_text_in_generated_code():
         repr('Zoë\'s "roof"') in Path("edge_sensor.py").read_text()
         and repr("it's mine.onnx") in Path("edge_sensor.py").read_text()
     )
-
-
-@pytest.mark.parametrize("which", ["--args=type=b200 --lo-offset=1M", "--soapy=driver=rtlsdr"])
-def test_listen_calls_the_real_sources_rightly_and_counts_overflows(which, command, monkeypatch):
-    radios = fake_radio.install(monkeypatch.setattr)
-    status, out, errors = command(
-        "listen",
-        *which.split(),
-        *["--rate", "2M", "--freq", "868M", "--gain", "30", "--antenna", "RX2", "--seconds", "0.4", "--json"],
-    )
-    assert (status, json_lines(out)[-1]["label"]) == (0, "lora")
-    assert 30 in radios[0].calls["set_gain"] and "RX2" in radios[0].calls["set_antenna"]
-    assert errors == "overflows: 1\n" or "soapy" in which
-
-
-def test_the_fake_radio_refuses_what_the_real_one_would():
-    with pytest.raises(TypeError, match="does not take"):
-        fake_radio.check_call(fake_radio.uhd.uhd_python.usrp_source.set_samp_rate, ("fast",))

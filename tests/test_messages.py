@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import time
 from pathlib import Path
 
@@ -8,9 +9,10 @@ import pmt
 import pytest
 from gnuradio import blocks, gr, wfm, zeromq
 from gnuradio.wfm.blocks.messages import send, text_of, to_dict
+from gnuradio.wfm.synth.waveforms.dvbt import pilot_frame
 from hypothesis import given
 from hypothesis import strategies as st
-from support import RATE, events_from, json_lines, model, noise, post, stored, stream, tones, wait_for
+from support import RATE, assert_same, events_from, json_lines, model, noise, post, stored, stream, tones, wait_for
 
 EVENT = {
     "label": "=cmd|' /C calc'!A0",
@@ -63,6 +65,51 @@ def test_the_model_swaps_while_running_and_a_bad_file_leaves_the_old_one():
         assert live.command(pmt.to_pmt({"model": "short-range"}))[0]
         live.hears("unknown")
         live.block.set_model("technology")
+        live.hears("lora")
+
+
+@pytest.mark.parametrize("name", ["~Documents/x.onnx", "caf\udce9.onnx", "a\0b", "\ud800", ""])
+def test_no_name_for_a_model_ends_the_block(name):
+    with Live(np.r_[stream(), noise(9000)]) as live:
+        live.block.set_model(name)
+        wait_for(live.status.num_messages)
+        assert not pmt.to_python(live.status.get_message(0))["ok"]
+        live.hears("lora")
+
+
+def test_a_model_whose_name_is_not_utf_8_loads():
+    shutil.copy(Path(wfm.__file__).parent / "models/short-range.onnx", "caf\udce9.onnx")
+    with Live(noise(9000)) as live:
+        assert live.command(to_dict({"model": np.frombuffer(b"caf\xe9.onnx", np.uint8)}))[0]
+        assert live.command(pmt.cons(pmt.intern("model"), pmt.intern(b"caf\xe9.onnx")))[0]
+
+
+def test_a_callback_that_raises_still_gets_the_later_events(capfd):
+    heard = []
+
+    def fail(event):
+        heard.append(event)
+        raise KeyError("caf\udce9")
+
+    recognizer = wfm.recognizer(samp_rate=RATE, sensor="caf\udce9")
+    events_from([recognizer], stream(), ports={"events": (wfm.event_sink(fail), "events")})
+    assert_same(heard, wfm.classify(stream(), RATE))
+    assert "in fail" in "".join(capfd.readouterr())
+
+
+def test_blocks_need_no_logger_of_gnu_radio_s(monkeypatch):
+    """It came in 3.10.5, as did the default level that DVB-T's synthesis sets."""
+    lookup = gr.gateway.gateway_block.__getattr__
+
+    def before_3_10_5(block, name):
+        return lookup(block, "no such thing" if name == "logger" else name)
+
+    monkeypatch.setattr(gr.gateway.gateway_block, "__getattr__", before_3_10_5)
+    monkeypatch.delattr(gr.logging, "set_default_level")
+    assert pilot_frame.__wrapped__(2048).any()
+    wfm.sigmf_annotator("x").logger.info("")
+    with Live(np.r_[stream(), noise(9000)]) as live:
+        assert live.command(pmt.to_pmt({"model": "technology"}))[0]
         live.hears("lora")
 
 

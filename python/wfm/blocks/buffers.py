@@ -24,7 +24,7 @@ def fullness(block: Any) -> tuple[float, float]:
     detail = block.detail()
     detail.start_perf_counters()
     detail.stop_perf_counters(0, 0)
-    return detail.pc_input_buffers_full(0), detail.pc_output_buffers_full(0) if detail.noutputs() else 0.0
+    return (*detail.pc_input_buffers_full(), 0.0)[0], (*detail.pc_output_buffers_full(), 0.0)[0]
 
 
 def _another_thread_runs() -> bool:

@@ -18,7 +18,9 @@ from gnuradio import gr
 from ..core.types import Array, WfmError
 from ..core.windows import Segment, checked_rate
 from ..synth.showcase import showcase
+from .buffers import fullness
 from .logs import log
+from .mailbox import Mailbox
 from .messages import entries, handler, listen, number_of, symbol
 from .radio_kinds import KINDS
 
@@ -70,9 +72,9 @@ class simulated_radio(gr.sync_block):
         self._lost += samples
 
     def _tune(self, frequency: float) -> None:
-        """The worst case: all that the driver can hold is of the old frequency. Unthrottled, it is always full."""
-        kind = self._kind
-        stale = kind.transfer * (1 if self._throttle else kind.queue) + round(kind.tuning_time * self._rate)
+        """The worst case: all that the driver can hold is of the old frequency."""
+        kind, behind = self._kind, Mailbox.of(self).running and fullness(self)[1] > 0.9
+        stale = kind.transfer * (kind.queue if behind else 1) + round(kind.tuning_time * self._rate)
         self._retunes.append((self._position + stale, frequency))
         self._frequency = frequency
 

@@ -195,7 +195,7 @@ class StreamReader(Drainable):
             notice = self._notices[0] if self._notices else None
         if notice and notice.seen and notice.latest is None:
             notice.earliest, notice.latest = min(notice.earliest, written), written
-            notice.behind = written - self.position >= PIECE
+            notice.behind = written - self.position >= PIECE // 2
         if notice:
             notice.seen = True
         return notice

@@ -19,7 +19,9 @@ print(simd_target(), "kernels and ONNX Runtime", onnxruntime.__version__)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "--radio", metavar="NAME", help="also check the driver of a usrp, an rtlsdr, a hackrf or another Soapy driver"
+    )
 
 
 def _ask(code: str, python: str = sys.executable) -> tuple[bool, str]:
@@ -78,13 +80,31 @@ def _companion() -> Iterator[Finding]:
         yield "Companion runs on a Python that cannot see this venv", "wfm install-grc"
 
 
+def _radios(chosen: str | None) -> Iterator[Finding]:
+    """A missing driver is a fault only for the radio that was asked about."""
+    from . import drivers
+
+    if chosen is None:
+        ready = [name for name in drivers.USB_VENDORS if not drivers.faults(name)]
+        yield f"radios with a driver: {', '.join(ready) or 'none'} (--radio NAME says what another needs)", None
+        return
+    module = "uhd" if chosen == drivers.USRP else "soapy"
+    works, text = _ask(f"from gnuradio import {module}")
+    if not works:
+        yield f"gr-{module} cannot be imported ({_last_line(text)})", f"install a GNU Radio that has gr-{module}"
+    elif faults := drivers.faults(chosen):
+        yield from faults
+    else:
+        yield f"the driver for {chosen} is installed; no device was opened", None
+
+
 def run(arguments: argparse.Namespace) -> int:
     radio = _gnuradio()
     findings = [
         (f"Python {sys.version.split()[0]} at {sys.executable}", None),
         _engine(),
         radio,
-        *([] if radio[1] else _companion()),
+        *([] if radio[1] else [*_companion(), *_radios(arguments.radio)]),
     ]
     for seen, fix in findings:
         print(f"FAULT  {seen}\n       fix: {fix}" if fix else f"ok     {seen}")

@@ -1,15 +1,18 @@
 """wfm listen"""
 
 import argparse
-import sys
+import math
 import threading
+from typing import Any
 
-from gnuradio import gr
+import pmt
+from gnuradio import blocks, gr
 
-from ..blocks.event_log import event_log
-from ..blocks.event_sink import event_sink
+from ..blocks.messages import fields_of, handler, listen
 from ..blocks.recognizer import recognizer
 from ..blocks.scanner import scanner
+from ..blocks.sweep import SOAPY_PORT, sweep
+from ..core.event_log import EventLog
 from ..core.events import Event
 from ..core.model import load
 from ..core.types import WfmError
@@ -17,9 +20,23 @@ from ..core.units import with_prefix
 from . import options, radio
 from .reporting import Table, print_json
 
+USABLE = 0.8  # the share of the sample rate that a radio's filter passes well
+TICK_MS = 10
+
+
+def _span(text: str) -> tuple[float, float]:
+    ends = [options.hertz(end) for end in text.split(":")] if text.count(":") == 1 else [0, 0]
+    if not 0 < ends[0] < ends[1]:
+        raise argparse.ArgumentTypeError("write the lower frequency, a colon and the higher, such as 863M:870M")
+    return ends[0], ends[1]
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    radio.add_radio(parser)
+    tuning = radio.add_radio(parser)
+    tuning.add_argument("--sweep", type=_span, metavar="FIRST:LAST", help="scan at centres from FIRST to LAST in turn")
+    parser.add_argument(
+        "--dwell", type=options.seconds, default=0.25, help="seconds at each step of a sweep (default: %(default)s)"
+    )
     options.add_model(parser)
     parser.add_argument("--scan", action="store_true", help="find several signals at once, as `wfm scan` does")
     parser.add_argument("--seconds", type=options.seconds, help="default: until Ctrl-C")
@@ -31,6 +48,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sensor", metavar="NAME", help="a name for logged and published events")
 
 
+class _Output(gr.basic_block):
+    """Logs and prints each event. If either fails, listening ends, and the other gets the events under way."""
+
+    def __init__(self, log: EventLog | None, table: Table | None) -> None:
+        gr.basic_block.__init__(self, "wfm_listen", None, None)
+        self._table, self._writers = table, [*([log.append] if log else []), self._show]
+        self.failure: Exception | None = None
+        self.gave_up = threading.Event()
+        listen(self, "events", self.on_event)
+
+    def _show(self, fields: Any) -> None:
+        event = Event.from_dict(fields)
+        if self._table:
+            self._table.add(event)
+        else:
+            print_json(event, **{name: fields[name] for name in ("unix_time",) if name in fields})
+
+    @handler
+    def on_event(self, message: Any) -> None:
+        fields = fields_of(message)
+        for write in list(self._writers):
+            try:
+                write(fields)
+            except (OSError, WfmError) as error:
+                self._writers.remove(write)
+                self.failure = self.failure or error
+                self.gave_up.set()
+
+
 def _publisher(address: str) -> gr.basic_block:
     from gnuradio import zeromq
 
@@ -40,28 +86,35 @@ def _publisher(address: str) -> gr.basic_block:
         raise WfmError(f"cannot publish at {address}: {error}") from None
 
 
+def _add_sweep(graph: gr.top_block, source: Any, listener: Any, rate: float, arguments: argparse.Namespace) -> None:
+    first, last = arguments.sweep
+    step = (last - first) / math.ceil((last - first) / (USABLE * rate))
+    steps = sweep(first, last, step, arguments.dwell, arguments.lo_offset)
+    strobe = blocks.message_strobe(pmt.PMT_T, TICK_MS)
+    graph.msg_connect(strobe, "strobe", steps, "tick")
+    graph.msg_connect(steps, "command", source, SOAPY_PORT if arguments.soapy else "command")
+    graph.msg_connect(steps, "command", listener, "command")
+    graph.msg_connect(listener, "status", strobe, "set_msg")  # a strobe ends only when a block that feeds it does
+
+
 def run(arguments: argparse.Namespace) -> None:
     model, graph = load(arguments.model, arguments.provider), gr.top_block()
-    sinks = [(event_log(arguments.log), "events")] if arguments.log else []
-    sinks += [(_publisher(arguments.publish), "in")] if arguments.publish else []
-    source, rate = radio.open_radio(arguments)
-    listener = (scanner if arguments.scan else recognizer)(model, rate, arguments.freq, sensor=arguments.sensor)
-    table = None if arguments.json else Table(with_prefix(arguments.freq, "Hz"), rate)
-    stop, failures = threading.Event(), []
-
-    def show(event: Event) -> None:
-        try:
-            table.add(event) if table else print_json(event)
-        except OSError as error:
-            failures.append(error)
-            stop.set()
-
-    sinks.append((event_sink(show), "events"))
-    for sink, port in sinks:
-        graph.msg_connect(listener, "events", sink, port)
-    radio.run_for(source, listener, graph, arguments.seconds and arguments.seconds * rate, stop)
-    if failures:
-        raise failures[0]
+    log = EventLog(arguments.log) if arguments.log else None
+    publisher = _publisher(arguments.publish) if arguments.publish else None
+    frequencies = arguments.sweep or [arguments.freq]
+    source, rate = radio.open_radio(arguments, frequencies)
+    kind = scanner if arguments.scan or arguments.sweep else recognizer
+    listener = kind(model, rate, frequencies[0], sensor=arguments.sensor)
+    table = None if arguments.json else Table(" to ".join(with_prefix(hertz, "Hz") for hertz in frequencies), rate)
+    output = _Output(log, table)
+    graph.msg_connect(listener, "events", output, "events")
+    if publisher:
+        graph.msg_connect(listener, "events", publisher, "in")
+    if arguments.sweep:
+        _add_sweep(graph, source, listener, rate, arguments)
+    radio.run_for(source, listener, graph, arguments.seconds and arguments.seconds * rate, output.gave_up)
+    if output.failure:
+        raise output.failure
     if table:
         table.summarise()
-    print("overflows:", "Soapy does not report them" if arguments.soapy else listener.overflows, file=sys.stderr)
+    radio.report_overflows(listener.overflows)

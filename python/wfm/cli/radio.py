@@ -2,22 +2,29 @@
 
 import argparse
 import signal
+import sys
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 from gnuradio import blocks, gr
 
 from ..core.types import WfmError
+from ..core.units import with_prefix
 from ..core.windows import checked_rate
 from ..synth.showcase import SCENES
-from . import options
+from . import drivers, options
+
+MANUAL_GAIN = 0.4  # of the range, where there is no AGC; from 0.44 on a HackRF turns its fragile RF amplifier on
 
 
-def add_radio(parser: argparse.ArgumentParser) -> None:
+def add_radio(parser: argparse.ArgumentParser) -> Any:
+    """Returns the group of options that choose the frequency, of which one must be given."""
     group = parser.add_argument_group("the radio")
-    group.add_argument("--freq", "--frequency", type=options.hertz, required=True, help="such as 868.3M")
+    tuning = group.add_mutually_exclusive_group(required=True)
+    tuning.add_argument("--freq", "--frequency", type=options.hertz, help="such as 868.3M")
     group.add_argument("--rate", type=options.hertz, required=True, help="such as 2M")
-    group.add_argument("--gain", type=float, help="dB (default: the middle of a USRP's range, or Soapy's AGC)")
+    group.add_argument("--gain", type=float, help="dB (default: Soapy's AGC, or else about the middle of the range)")
     group.add_argument("--antenna")
     group.add_argument(
         "--lo-offset", type=options.hertz, default=0.0, help="moves a USRP's DC spike away from the centre"
@@ -26,14 +33,15 @@ def add_radio(parser: argparse.ArgumentParser) -> None:
     which.add_argument("--args", default="", help="UHD's device arguments, such as type=b200")
     which.add_argument("--soapy", metavar="ARGS", help="a Soapy device instead, such as driver=rtlsdr")
     which.add_argument("--simulate", choices=SCENES, metavar="SCENE", help=f"no radio, but one of {', '.join(SCENES)}")
+    return tuning
 
 
-def _usrp(arguments: argparse.Namespace) -> tuple[Any, float]:
+def _usrp(arguments: argparse.Namespace, frequencies: Sequence[float]) -> tuple[Any, float]:
     from gnuradio import uhd
 
     source = uhd.usrp_source(arguments.args, uhd.stream_args(cpu_format="fc32", channels=[0]))
     source.set_samp_rate(arguments.rate)
-    source.set_center_freq(uhd.tune_request(arguments.freq, arguments.lo_offset), 0)
+    source.set_center_freq(uhd.tune_request(frequencies[0], arguments.lo_offset), 0)
     if arguments.gain is None:
         source.set_normalized_gain(0.5, 0)
     else:
@@ -43,35 +51,51 @@ def _usrp(arguments: argparse.Namespace) -> tuple[Any, float]:
     return source, source.get_samp_rate()
 
 
-def _soapy(arguments: argparse.Namespace) -> tuple[Any, float]:
+def _soapy(arguments: argparse.Namespace, frequencies: Sequence[float]) -> tuple[Any, float]:
     from gnuradio import soapy
 
     if arguments.lo_offset:
         raise WfmError("--lo-offset is for a USRP")
     source = soapy.source(arguments.soapy, "fc32", 1, "", "", [""], [""])
     source.set_sample_rate(0, arguments.rate)
-    source.set_frequency(0, arguments.freq)
-    if source.has_gain_mode(0):
+    bands = source.get_frequency_range(0)
+    for frequency in frequencies:  # out of range, some drivers stay where they were and report what was asked
+        if bands and not any(band.minimum() <= frequency <= band.maximum() for band in bands):
+            raise WfmError(f"it does not tune to {with_prefix(frequency, 'Hz')}")
+    source.set_frequency(0, frequencies[0])
+    has_agc = source.has_gain_mode(0)
+    if has_agc:
         source.set_gain_mode(0, arguments.gain is None)
-    if arguments.gain is not None:
-        source.set_gain(0, arguments.gain)
+    if not (has_agc and arguments.gain is None):
+        low, high = source.get_gain_range(0).minimum(), source.get_gain_range(0).maximum()
+        gain = low + MANUAL_GAIN * (high - low) if arguments.gain is None else arguments.gain
+        if not low <= gain <= high:  # gr-soapy would log it, and leave the gain as it was
+            raise WfmError(f"its gain is from {low:g} to {high:g} dB, not {gain:g}")
+        source.set_gain(0, gain)
     if arguments.antenna:
         source.set_antenna(0, arguments.antenna)
     return source, source.get_sample_rate(0)
 
 
-def open_radio(arguments: argparse.Namespace) -> tuple[Any, float]:
-    """The source, and the rate that it really gives."""
+def open_radio(arguments: argparse.Namespace, frequencies: Sequence[float]) -> tuple[Any, float]:
+    """The source, tuned to the first of the frequencies that it will need, and the rate that it really gives."""
     if not checked_rate(arguments.rate):
         raise WfmError("--rate must be above 0")
     if arguments.simulate:
         from ..blocks.simulated_radio import simulated_radio
 
-        return simulated_radio(arguments.rate, arguments.freq, arguments.simulate), arguments.rate
+        return simulated_radio(arguments.rate, frequencies[0], arguments.simulate), arguments.rate
     try:
-        return _soapy(arguments) if arguments.soapy else _usrp(arguments)
-    except (RuntimeError, ValueError) as error:
-        raise WfmError(f"the radio could not be set up: {error}") from None
+        return (_soapy if arguments.soapy else _usrp)(arguments, frequencies)
+    except (RuntimeError, ValueError, KeyError) as error:
+        name = drivers.soapy_driver(arguments.soapy) if arguments.soapy else drivers.USRP
+        faults = drivers.faults(name) if name and not isinstance(error, WfmError) else []
+        advice = "".join(f". Also, {seen}: {fix}" for seen, fix in faults)
+        raise WfmError(f"the radio could not be set up: {error}{advice}") from None
+
+
+def report_overflows(count: int | None) -> None:
+    print("overflows:", "unknown, since the radio gave no time stamps" if count is None else count, file=sys.stderr)
 
 
 def run_for(

@@ -3,10 +3,10 @@
 import argparse
 import errno
 import shutil
-import sys
+from collections.abc import Iterator
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from gnuradio import gr
@@ -35,7 +35,8 @@ class _Writer(StreamReader):
 
     def __init__(self, file: BinaryIO, rate: float, frequency: float) -> None:
         super().__init__("wfm_record", np.uint8, rate, frequency, settling=0)
-        self._file, self.starts = file, {0: frequency}
+        self._file, self._starts = file, {0: frequency}
+        self._times: dict[int, float | None] = {}
         self.error: OSError | None = None
 
     def samples(self, samples: Array, out: Array) -> int:
@@ -44,14 +45,26 @@ class _Writer(StreamReader):
                 raise OSError(errno.ENOSPC, "the disk is full")
         except OSError as error:
             self._file.truncate(self._file.tell() // 8 * 8)
-            self.error = error
+            self.error, self.failed = error, True
             return -1
         return 0
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
+        if (start := max(self._starts)) < self.position:
+            self._times[start] = self.wall_clock.unix_time(start)
         if segment:
-            self.starts[segment.first_sample] = segment.frequency or 0
+            self._starts[segment.first_sample] = segment.frequency or 0
         return 0
+
+    def captures(self) -> Iterator[dict[str, Any]]:
+        """One for each unbroken stretch, with the time at which its first sample was on the air."""
+        for start, frequency in self._starts.items():
+            capture: dict[str, Any] = {"core:sample_start": start, "core:frequency": frequency}
+            if seconds := self._times.get(start):
+                when = datetime.fromtimestamp(seconds, timezone.utc)
+                capture["core:datetime"] = when.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+            if start < self.position or not start:
+                yield capture
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -60,7 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
     data, meta = new_pair(arguments.output or Path(folder) / began.strftime("%Y%m%d-%H%M%S"))
     if (size := 8 * arguments.seconds * arguments.rate) > shutil.disk_usage(data.parent).free:
         raise WfmError(f"the recording would take {size / 1e9:,.1f} GB, which {data.parent} has no room for")
-    source, rate = radio.open_radio(arguments)
+    source, rate = radio.open_radio(arguments, [arguments.freq])
     metadata = new_metadata("cf32_le", rate, arguments.freq)
     with data.open("xb", buffering=0) as file:
         write_metadata(meta, metadata)  # first, so that even a crash leaves a readable recording
@@ -70,10 +83,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
     if writer.error:
         raise WfmError(f"{data}: {writer.error.strerror}; what came before is kept")
-    metadata["captures"] = [
-        {"core:sample_start": start, "core:frequency": hertz} for start, hertz in writer.starts.items()
-    ]
-    metadata["captures"][0]["core:datetime"] = began.strftime("%Y-%m-%dT%H:%M:%SZ")
+    metadata["captures"] = list(writer.captures())
     write_metadata(meta, metadata)
     events = [] if label == NOISE else list(events_of(open_recording(meta), Engine()))
     metadata["annotations"] = [
@@ -81,4 +91,4 @@ def run(arguments: argparse.Namespace) -> None:
     ]
     write_metadata(meta, metadata)
     print(f"Saved {meta}, with {len(events)} bursts labelled {label!r}")
-    print(f"overflows: {writer.overflows}", file=sys.stderr)
+    radio.report_overflows(writer.tuner.overflows)
