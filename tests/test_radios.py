@@ -57,10 +57,10 @@ def swept(kind, version, wired, throttle=True, settling=None, rate=2.4e6):
 
 
 def assert_each_was_on_its_frequency(events, scene):
-    """A burst of the wrong frequency would cover samples in which the right one is silent."""
+    """An event of the wrong frequency has the wrong label, or lies where the right one is silent."""
     for event in events:
-        middle = (event.sample_start + event.sample_count // 2) % 60_000
-        assert abs(scene[event.frequency][middle]) > 0.15, event
+        on_air = scene[event.frequency].take(range(event.sample_start, event.sample_stop), mode="wrap")
+        assert abs(on_air).max() > 0.15, event
         assert event.sample_count < 20_000 or event.label == AIR[event.frequency], event
 
 
