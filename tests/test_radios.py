@@ -121,6 +121,24 @@ def test_a_radio_with_no_clock_never_claims_that_it_had_no_overflow():
     assert not any(event.sample_start < 110_000 < event.sample_stop for event in events)
 
 
+def test_a_radio_s_tags_do_not_override_the_rate_and_centre_behind_a_channel_filter():
+    radio, graph, sink = wfm.simulated_radio(4 * RATE, 868e6, np.repeat(stream(), 4)), gr.top_block(), wfm.event_sink()
+    channel, recognizer = blocks.keep_one_in_n(8, 4), wfm.recognizer(model(), RATE, 868.3e6)
+    graph.connect(radio, channel, recognizer)
+    graph.msg_connect(recognizer, "events", sink, "events")
+    graph.start()
+    wait_for(lambda: sink.events)
+    radio.set_center_freq(870e6)
+    wait_for(lambda: sink.events[-1].frequency != 868.3e6)
+    graph.stop()
+    graph.wait()
+    assert {(event.sample_rate, event.frequency) for event in sink.events} == {(RATE, 868.3e6), (RATE, 870.3e6)}
+
+
+def test_a_recording_s_tags_override_the_rate():
+    assert Tuner(Segment(0, 32e3), None).tagged(0, Tuning(RATE, 1e9), live=False).rate == RATE
+
+
 def test_a_tag_from_before_the_command_does_not_undo_a_retune():
     tuner = Tuner(Segment(0, RATE, 1e9), None)
     tuner.told(5000, Tuning(frequency=2e9), 100, behind=False)
@@ -132,7 +150,7 @@ def test_a_tag_from_before_the_command_does_not_undo_a_retune():
 def test_the_time_of_day_is_late_by_the_least_delay_and_survives_lost_samples(monkeypatch, pieces):
     now = 1e9
     monkeypatch.setattr(wall_clock, "time", type("Clock", (), dict.fromkeys(("time", "monotonic"), lambda: now)))
-    clock, on_air, count, truth = wall_clock.WallClock(0, RATE), now, 0, []
+    clock, on_air, count, truth = wall_clock.WallClock(0, RATE, now), now, 0, []
     for length, delay, lost in pieces:
         truth.append((count, on_air + lost, delay))
         count, on_air = count + length, on_air + lost + length / RATE

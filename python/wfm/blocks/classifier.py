@@ -12,6 +12,7 @@ from ..core.scorer import Scores
 from ..core.tracker import Tracker
 from ..core.types import Array
 from ..core.wall_clock import WallClock
+from .flowgraph import flowgraph_of
 from .messages import EVENTS, publish
 from .places import PlacedBlock, score_type
 
@@ -25,7 +26,7 @@ class classifier(PlacedBlock):
         self.message_port_register_out(EVENTS)
 
     def start(self) -> bool:
-        self._clock = WallClock(0, None)
+        self._clock = WallClock(0, None, flowgraph_of(self).began)
         return True
 
     def work(self, input_items: list[Array], output_items: list[Array]) -> None:

@@ -7,6 +7,7 @@ collected. It does not tell a block its flowgraph either. But `connect` asks eac
 
 import inspect
 import threading
+import time
 from typing import Any
 
 from gnuradio import gr
@@ -26,6 +27,7 @@ class Flowgraph:
         self._running: set[Any] = set()
         self._ran: list[Any] = []
         self._lock = threading.Lock()
+        self.began = time.monotonic()  # the latest run
 
     def keep(self, member: Any, block: Any) -> None:
         with self._lock:
@@ -39,7 +41,7 @@ class Flowgraph:
     def started(self, member: Any) -> None:
         with self._lock:
             if not self._running:
-                self._wanted, self._ran = set(), []
+                self._wanted, self._ran, self.began = set(), [], time.monotonic()
             self._running.add(member)
             self._wanted.add(member)
             self._ran.append(member)

@@ -27,7 +27,7 @@ from ..core.types import Array
 from ..core.wall_clock import WallClock
 from ..core.windows import ASSUMED_RATE, Segment, Tuning, checked_rate
 from .draining import Drainable
-from .flowgraph import keep_alive
+from .flowgraph import flowgraph_of, keep_alive
 from .mailbox import Mailbox
 from .messages import tunings
 
@@ -62,7 +62,7 @@ class StreamReader(Drainable):
         self.clock = blocks.keep_m_in_n(gr.sizeof_gr_complex, 1, TICK, 0)
         self.clock.set_output_multiple(PIECE // TICK)
         self.tuner = Tuner(Segment(0, checked_rate(samp_rate), float(center_freq) if center_freq else None), settling)
-        self.wall_clock = WallClock(0, self.segment.rate)
+        self.wall_clock = WallClock(0, None, 0.0)
         self.origin = self.position = 0  # the latter is the next sample
         self._tags_done = -1
         self._notices: list[_Notice] = []
@@ -117,7 +117,7 @@ class StreamReader(Drainable):
         self._dry = self._ended = False
         self.origin = self.position = self.position if self._under_way else 0
         self._tags_done = self.position - 1
-        self.wall_clock = WallClock(self.position, self.segment.rate)
+        self.wall_clock = WallClock(self.position, self.segment.rate, flowgraph_of(self).began)
         return True
 
     def stop(self) -> bool:
@@ -180,7 +180,7 @@ class StreamReader(Drainable):
                 count = self.origin + offset - first
                 break
             self._tags_done = first
-            if segment := self.tuner.tagged(first, tuning):
+            if segment := self.tuner.tagged(first, tuning, self.wall_clock.live):
                 return self._begin(segment, out)
         unsettled = max(self.segment.first_sample - first, 0)
         self.unsettled(samples[: min(unsettled, count)])

@@ -11,6 +11,7 @@ TRANSFER = 1 << 17  # samples in one USB transfer of an RTL-SDR or a HackRF
 TRANSFERS = 16  # how many of those wait in the driver while the flowgraph is behind
 TUNING_TIME = 0.05  # seconds allowed for the command to reach the tuner, and for its PLL to lock
 BRIEF_SETTLING = 2e-3  # seconds, after a tag that no radio's source block wrote
+DECIMATED = 1.5  # no radio rounds a rate up by this factor, so a filter must lie between it and the reader
 
 
 class Tuner:
@@ -23,6 +24,7 @@ class Tuner:
         self.settled_at = 0  # the first steady sample of the latest frequency
         self._overflows = 0
         self._has_clock = self._announced = False
+        self._radio: Tuning | None = None  # the radio's own latest tags, if a decimating filter follows it
         self._leaving: float | None = None  # the frequency before a retune that was told, and is not tagged yet
 
     @property
@@ -46,11 +48,21 @@ class Tuner:
             self._leaving = before.frequency
         return self._accepted(segment)
 
-    def tagged(self, sample: int, news: Tuning) -> Segment | None:
-        """The segment after the tags on `sample`, if they change anything."""
+    def tagged(self, sample: int, news: Tuning, live: bool = False) -> Segment | None:
+        """The segment after the tags on `sample`, if they change anything.
+
+        `live` says that samples come no faster than the segment's rate, which a file's do.
+        """
         before, rate = self.segment, news.rate or self.segment.rate or ASSUMED_RATE
         from_radio = news.rate is not None and news.frequency is not None  # UHD and Soapy send both each time
         expected = self._leaving is not None and sample <= self.settled_at
+        if from_radio and live and not self._announced and before.rate and rate >= DECIMATED * before.rate:
+            self._radio = self._radio or news
+        if from_radio and self._radio:
+            # GNU Radio's filters pass the tags on unchanged, so only a change of frequency holds here too.
+            moved = 0 if expected else (news.frequency or 0) - (self._radio.frequency or 0)
+            frequency = news.frequency if before.frequency is None else before.frequency + moved
+            self._radio, news = news, Tuning(before.rate, frequency, news.time)
         if expected and news.frequency == self._leaving:
             news = replace(news, frequency=None)  # written before the radio had the command
         elif news.frequency is not None:
@@ -70,7 +82,7 @@ class Tuner:
     def _radio_settling(self, rate: float, behind: bool) -> float:
         if self._settling is not None:
             return self._settling
-        return TUNING_TIME + TRANSFER * (TRANSFERS if behind else 1) / rate
+        return TUNING_TIME + TRANSFER * (TRANSFERS if behind else 1) / ((self._radio and self._radio.rate) or rate)
 
     def _accepted(self, segment: Segment | None) -> Segment | None:
         if segment:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import deque
 from operator import itemgetter
 
-HEAD_START = 0.1  # seconds by which a radio may have started before its reader
+HEAD_START = 0.1  # seconds by which a radio may have started earlier than is known
 DRIFT = 1e-3  # the most that a radio's clock gains on this machine's
 KEPT = 4096  # arrivals
 
@@ -17,16 +17,15 @@ class WallClock:
     shortest delay between the antenna and the reader.
     """
 
-    def __init__(self, first_sample: int, rate: float | None) -> None:
-        self.rate, self._first, self._began = rate, first_sample, time.monotonic()
+    def __init__(self, first_sample: int, rate: float | None, began: float) -> None:
+        """`began` is when the radio was started, by `time.monotonic`."""
+        self.rate, self._first, self._began = rate, first_sample, began
         self._arrivals: deque[tuple[int, float]] = deque(maxlen=KEPT)  # m and t - m / rate, both rising
         self.live = False  # a file is not, since it comes faster than a radio could send it
 
     def at_rate(self, sample: int, rate: float | None) -> "WallClock":
         """The clock for what follows a change of rate, which may have been waiting to be read for a while."""
-        clock = WallClock(sample, rate)
-        clock._began = self._began + ((sample - self._first) / self.rate if self.rate else 0)
-        return clock
+        return WallClock(sample, rate, self._began + ((sample - self._first) / self.rate if self.rate else 0))
 
     def arrived(self, count: int) -> None:
         """The stream's first `count` samples are here by now."""
