@@ -26,7 +26,8 @@ def calls_of(*command, **environment):
         (folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (folder / name).chmod(0o755)
     environment |= {"PATH": f"{folder}:{os.environ['PATH']}", "WFM_VENV": str(folder.parent)}
-    subprocess.run([ROOT / "run", *command], env=environment, check=True, capture_output=True)
+    result = subprocess.run([ROOT / "run", *command], env=environment, capture_output=True)
+    assert result.returncode == (command[0] == "radio"), result.stderr  # which checks what it has installed
     return Path("calls").read_text().splitlines()
 
 

@@ -49,7 +49,7 @@ class sweep(gr.basic_block):
         if not all(reader.has_dwelt(self._dwell) for reader in readers):
             return
         self._steps_taken += 1
-        frequency = float(self._first + self._steps_taken % self._steps * self._step)
+        frequency = float(round(self._first + self._steps_taken % self._steps * self._step))
         # UHD tags a retune by message only when asked to. Soapy logs that key as an error, and before
         # GNU Radio 3.10.6 tags none, so its readers have to be told.
         extras = {} if is_soapy else {"tag": True, "lo_offset": self._lo_offset or None}
