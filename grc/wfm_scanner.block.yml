@@ -28,6 +28,11 @@ parameters:
   dtype: bool
   default: 'False'
   hide: part
+- id: carriers
+  label: Report Carriers
+  dtype: bool
+  default: 'False'
+  hide: part
 - id: update_interval
   label: Update Interval (s)
   dtype: real
@@ -36,8 +41,8 @@ parameters:
   hide: part
 - id: settling
   label: Settling Time (s)
-  dtype: real
-  default: '0.002'
+  dtype: raw
+  default: None
   category: Advanced
   hide: part
 - id: sensor
@@ -81,7 +86,7 @@ asserts:
 - ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
 - ${ samp_rate == 0 or 1 <= samp_rate <= 1e12 }
 - ${ update_interval >= 0 }
-- ${ settling >= 0 }
+- ${ settling is None or settling >= 0 }
 
 templates:
   imports: from gnuradio import wfm
@@ -91,6 +96,7 @@ templates:
         samp_rate=${samp_rate},
         center_freq=${center_freq},
         bursts=${bursts},
+        carriers=${carriers},
         update_interval=${update_interval},
         settling=${settling},
         sensor=${sensor},
@@ -110,10 +116,12 @@ documentation: |
 
   Update Interval: how often a continuous signal is reported; 0 leaves it to the model.
 
-  events: a dictionary for each signal, with label, confidence, sample_start, sample_count and
+  events: a dictionary for each signal, with id, label, confidence, sample_start, sample_count and
   power_db. label: the latest label as a pair, for a QT GUI Message Edit Box. status: whether a
   command worked.
 
-  bursts: a PDU of each signal's samples at baseband. command: (model . FILE) swaps the model.
+  Report Carriers: spurs, DC and other bare carriers become events, labelled carrier.
+
+  bursts: a PDU of each event's samples at baseband. command: (model . FILE) swaps the model.
 
 file_format: 1

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from gnuradio import wfm
 from gnuradio.wfm.core import threads
-from gnuradio.wfm.core.scorer import Scorer
+from gnuradio.wfm.recognition.scorer import Scorer
 from gnuradio.wfm.core.threads import Shares, ahead
 from gnuradio.wfm.core.windows import Place, Segment, Windows
 from hypothesis import given

@@ -10,8 +10,8 @@ BLOCKS = (
     "recognizer", "scanner", "sigmf_annotator", "simulated_radio", "sweep",
 )  # fmt: skip
 _HOMES = {
-    "Engine": "core.engine",
-    "classify": "core.engine",
+    "Engine": "recognition.engine",
+    "classify": "recognition.engine",
     "Event": "core.events",
     "Model": "core.model",
     "bundled_models": "core.model",

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .core.engine import Listener
 from .core.model import Model
+from .core.streams import Listener
 from .core.types import Array
 from .synth.band import Band
 from .synth.dsp import phasor

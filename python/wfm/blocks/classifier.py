@@ -8,10 +8,10 @@ In: scores from `pi_mlp`. Out: dictionaries on the message port `events`.
 import numpy as np
 
 from ..core.model import ModelLike, load
-from ..core.scorer import Scores
-from ..core.tracker import Tracker
 from ..core.types import Array
 from ..core.wall_clock import WallClock
+from ..recognition.scorer import Scores
+from ..recognition.tracker import Tracker
 from .flowgraph import flowgraph_of
 from .messages import EVENTS, publish
 from .places import PlacedBlock, score_type

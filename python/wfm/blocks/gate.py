@@ -15,11 +15,11 @@ from typing import Any
 import numpy as np
 import pmt
 
-from ..core.engine import Engine
 from ..core.events import Event
 from ..core.model import Model, ModelLike, load
-from ..core.types import NOISE, Array, WfmError
+from ..core.types import NOISE, UNKNOWN, Array, WfmError
 from ..core.windows import Segment
+from ..recognition.engine import Engine
 from .messages import event_fields, symbol, to_dict
 from .outbox import Outbox, Tag
 from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
@@ -34,11 +34,15 @@ LASTING = ("rx_rate", "rx_freq")  # tags that still hold when their own sample i
 
 
 class _Worker(StreamReader):
-    def __init__(self, model: Model, mode: str, **tuning: Any) -> None:
+    def __init__(self, model: Model, mode: str, backstop: bool, **tuning: Any) -> None:
         super().__init__("wfm_gate", np.complex64, **tuning)
         self.set_min_output_buffer(0, PIECE)
         self.wanted: frozenset[str] = frozenset()
-        self._engine, self._mode, self._outbox = Engine(model, update_interval=UPDATE), mode, Outbox(self)
+        self._engine, self._mode, self._outbox = (
+            Engine(model, update_interval=UPDATE, backstop=backstop),
+            mode,
+            Outbox(self),
+        )
         self._held: deque[Array] = deque()  # from sample `_first` up to `_taken`
         self._first = self._taken = 0
         self._spans: deque[tuple[int, int]] = deque()  # that pass, lead-in and margins included
@@ -131,7 +135,9 @@ class gate(ReadingBlock):
         if mode not in MODES:
             raise WfmError(f"the gate's mode is one of {', '.join(MODES)}, not {mode!r}")
         loaded = load(model)
-        worker = _Worker(loaded, mode, samp_rate=samp_rate, center_freq=center_freq, settling=settling)
+        # The backstop finds only `unknown`, and would hold every sample for longer.
+        backstop = UNKNOWN in (labels := labels if isinstance(labels, str) else list(labels))
+        worker = _Worker(loaded, mode, backstop, samp_rate=samp_rate, center_freq=center_freq, settling=settling)
         super().__init__("gate", worker, has_output=True)
         self._known = [name for name in loaded.decider.names if name != NOISE]
         self._parents = loaded.card.parents

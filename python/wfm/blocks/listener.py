@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pmt
 
-from ..core.engine import Listener
 from ..core.events import Event
 from ..core.model import Model, load
+from ..core.streams import Listener
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
 from .logs import log

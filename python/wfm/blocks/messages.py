@@ -91,6 +91,7 @@ def fields_of(message: Any) -> dict[str, Any]:
     fields: dict[str, Any] = {
         key: _text(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()
     }
+    fields["ongoing"] = pmt.eq(found.get("ongoing", pmt.PMT_F), pmt.PMT_T) or None
     fields["rx_time"] = None if stamp is None else _time(stamp)
     return {key: value for key, value in fields.items() if value is not None}
 

@@ -10,9 +10,9 @@ probability of each label and then of `unknown` (see `places.score_type`). Out 1
 import numpy as np
 
 from ..core.model import ModelLike, load
-from ..core.scorer import Scorer
 from ..core.types import Array
 from ..core.windows import Windows
+from ..recognition.scorer import Scorer
 from .places import PlacedBlock, score_type
 from .stream_reader import PIECE
 

@@ -13,7 +13,7 @@ import numpy as np
 import pmt
 from gnuradio import gr
 
-from ..core.front_ends import SLICES
+from ..core.front_ends import CORRELATION_LAGS, SLICES
 from ..core.model import Model
 from ..core.types import Array, WfmError
 from ..core.windows import Place, Segment
@@ -32,6 +32,7 @@ def score_type(model: Model) -> np.dtype[np.void]:
         "power": (),
         "slices": (SLICES,),
         "evidence": (model.evidence_size,),
+        "correlations": (len(CORRELATION_LAGS),),
     }
     packed = np.dtype([(name, np.float32, shape) for name, shape in shapes.items()])
     size = max(1024, 1 << (packed.itemsize - 1).bit_length())

@@ -8,12 +8,13 @@ In: complex, and `command`. Out: `events`, `label` and `status`.
 """
 
 from functools import partial
+from itertools import count
 from typing import Any
 
-from ..core.engine import Engine
 from ..core.model import ModelLike, load
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
+from ..recognition.engine import Engine
 from .listener import ListeningBlock, ListeningWorker
 from .live_lesson import LiveLesson
 from .messages import as_text, number_of, text_of
@@ -75,7 +76,7 @@ class recognizer(ListeningBlock):
         sensor: str | None = None,
         provider: str | None = None,
     ) -> None:
-        make = partial(Engine, update_interval=update_interval)
+        make = partial(Engine, update_interval=update_interval, ids=count(1))
         worker = _Worker(
             "wfm_recognizer",
             load(model, provider),

@@ -1,7 +1,7 @@
 """Finds every signal in the band, in time and frequency, and names each.
 
 In: complex, and `command`. Out: `events`, `label`, `status`, and with `bursts` a PDU of each
-signal's samples at baseband.
+event's samples at baseband. With `carriers`, spurs and other bare carriers are events too.
 
     scanner = wfm.scanner("technology", samp_rate)
     tb.connect(source, scanner)
@@ -9,15 +9,16 @@ signal's samples at baseband.
 """
 
 from functools import partial
+from itertools import count
 
 import pmt
 
 from ..core.events import Event
 from ..core.model import ModelLike, load
-from ..scanning.baseband import Baseband
+from ..detection.extraction import Baseband
 from ..scanning.scanner import Scanner
 from .listener import ListeningBlock, ListeningWorker
-from .messages import symbol, to_dict
+from .messages import send, to_dict
 from .stream_reader import SETTLING
 
 
@@ -33,19 +34,21 @@ class scanner(ListeningBlock):
         center_freq: float | None = None,
         bursts: bool = False,
         update_interval: float | None = None,
-        settling: float = SETTLING,
+        settling: float | None = SETTLING,
         sensor: str | None = None,
         provider: str | None = None,
+        carriers: bool = False,
     ) -> None:
-        make = partial(Scanner, update_interval=update_interval, on_burst=self._send if bursts else None)
+        on_burst = self._send if bursts else None
+        make = partial(Scanner, update_interval=update_interval, on_burst=on_burst, carriers=carriers, ids=count(1))
         tuning = {"samp_rate": samp_rate, "center_freq": center_freq, "settling": settling}
         super().__init__("scanner", _Worker("wfm_scanner", load(model, provider), make, sensor, **tuning))
 
     def _send(self, event: Event, baseband: Baseband) -> None:
         """`sample_rate` and `frequency` describe the PDU's own samples."""
-        fields = {**event.to_dict(), "sensor": self._worker.sensor or None}
+        fields = self._worker.fields(event)
         if event.sample_rate:
             fields["sample_rate"] = event.sample_rate * baseband.ratio
             fields["frequency"] = (event.frequency or 0) + baseband.centre * event.sample_rate
         vector = pmt.init_c32vector(len(baseband.samples), baseband.samples.tolist())
-        self._worker.message_port_pub(symbol("bursts"), pmt.cons(to_dict(fields), vector))
+        send(self._worker, "bursts", pmt.cons(to_dict(fields), vector))

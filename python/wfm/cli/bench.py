@@ -7,12 +7,12 @@ import resource
 import numpy as np
 
 from .. import timing
-from ..core.engine import Engine
 from ..core.model import load
 from ..core.simd import simd_target
 from ..core.threads import CORES
 from ..core.types import WfmError
 from ..core.units import with_prefix
+from ..recognition.engine import Engine
 from ..scanning.scanner import Scanner
 from ..synth.scene import USUAL_RATES
 from ..synth.showcase import tenth_occupied

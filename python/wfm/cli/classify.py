@@ -5,9 +5,9 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from ..core.engine import Engine
 from ..core.model import Model, load
 from ..core.types import WfmError
+from ..recognition.engine import Engine
 from ..recordings.playback import events_of
 from .batch import add_batch, run_batch
 from .reporting import complain

@@ -13,9 +13,9 @@ from gnuradio import gr
 
 from ..blocks.stream_reader import ReadingBlock, StreamReader
 from ..core.card import checked_label
-from ..core.engine import Engine
 from ..core.types import NOISE, Array, WfmError
 from ..core.windows import Segment
+from ..recognition.engine import Engine
 from ..recordings import open_recording
 from ..recordings.annotations import new_metadata, write_metadata
 from ..recordings.playback import events_of

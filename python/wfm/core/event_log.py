@@ -16,7 +16,7 @@ from .events import FIELDS
 from .files import replacing
 from .types import WfmError
 
-COLUMNS = tuple(dict.fromkeys(("logged", "sensor", *FIELDS, "unix_time", "file")))
+COLUMNS = ("logged", "sensor", *FIELDS, "file")
 JSON_START = b'{"logged"'
 LONGEST_LINE = 1 << 16  # bytes that are read to find a header, or the start of a cut line
 

@@ -9,7 +9,7 @@ from .schema import parse
 from .types import Array, WfmError
 
 FIELDS = ("label", "confidence", "sample_start", "sample_count", "power_db", "snr_db", "freq_lower_edge",
-          "freq_upper_edge", "sample_rate", "frequency", "rx_time", "id", "ongoing")  # fmt: skip
+          "freq_upper_edge", "sample_rate", "frequency", "rx_time", "id", "ongoing", "unix_time")  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Event:
     band: tuple[float, float] | None = None  # the edges, in cycles a sample
     id: int | None = None  # the same in all events of one transmission
     ongoing: bool | None = None  # True while the signal goes on past this event
+    unix_time: float | None = field(default=None, compare=False)  # of the first sample, on a live stream
     signature: Array | None = field(default=None, repr=False, compare=False)
     evidence: Array | None = field(default=None, repr=False, compare=False)
 

@@ -17,6 +17,8 @@ RATES = (8e3, 61.44e6)  # those of training; the hint saturates outside a model'
 # 802.11a and ax; the 802.15.4 symbol; a third of an LTE symbol (its reference comb); and the
 # useful symbols of 802.11ah, NR at 30 kHz, LTE, SUN-OFDM, and DVB-T 2k, 8k and 8k in 7 MHz.
 DELAYS = (1e-6, 3.2e-6, 12.8e-6, 16e-6, 1 / 45e3, 32e-6, 1 / 30e3, 1 / 15e3, 96e-6, 224e-6, 896e-6, 1024e-6)
+CORRELATION_LAGS = (1, 4, 16, 64, 256)
+_CORRELATIONS = [60, 1, 2, 3, 4]  # where the invariant kind's context has them
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,17 @@ class Described(NamedTuple):
     inputs: dict[str, Array]
     power: Array  # of each window before normalisation; 0 if it is silent or broken
     slices: Array  # the power of each sixteenth of each window
+
+    @property
+    def correlations(self) -> Array | float:
+        """Each window's at CORRELATION_LAGS; 0 where the front end takes none."""
+        if "context" not in self.inputs:
+            return 0.0
+        logs = self.inputs["context"][:, _CORRELATIONS]
+        logs[:, 0] *= -1
+        sizes = np.exp(logs) - np.float32(0.01)
+        sizes[:, 0] = np.float32(0.992) - sizes[:, 0]
+        return sizes
 
 
 class FrontEnd:

@@ -42,7 +42,7 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
         return True  # a pulse's carrier and its sidebands, or the two sides of a null
     if wide is weak and len(shared) >= weak.length - 2 and 6 * abs(strong.centre - weak.centre) < weak.width < widest:
         return weak.power < strong.power  # a voice's sidebands around its carrier
-    if wide.width + gap > 2 * widest or len(shared) < 2 or not (aligned or 1 / PLATEAU < weak.power / strong.power):
+    if wide.width + gap > 2 * widest or len(shared) < 2 or not (aligned or weak.power / strong.power > 1 / PLATEAU):
         return False
     first, second = _samples(spectrogram, shared, narrow, wide)
     powers = np.abs([first, second, first + second]) ** 2

@@ -2,8 +2,8 @@
 
 from PyQt5 import QtCore, QtGui, QtWidgets
 
-from ..core.events import Event
 from ..core.catalogue import colour
+from ..core.events import Event
 from .history import History
 from .waterfall import Waterfall
 

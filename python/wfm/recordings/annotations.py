@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.events import Event
+from ..core.events import Event, transmissions
 from ..core.files import check_writable, locked, replacing
 from ..core.types import Array, WfmError
 from ..core.windows import Segment
@@ -184,7 +184,7 @@ def _merged(metadata: dict[str, Any], events: Iterable[Event], before: _Frame, r
             note = note | frame.edges(start, band)
         kept.append(_sealed(note) if untouched and CHECKSUM in note else note)
         taken += [note] if "wfm:label" in note and start < reached else []
-    fresh = _apart_from([_annotation(event, frame) for event in events], taken)
+    fresh = _apart_from([_annotation(event, frame) for event in transmissions(events)], taken)
     return sorted(kept + fresh, key=lambda note: whole_number(note, START))
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..core.engine import Listener
 from ..core.events import Event
+from ..core.streams import Listener
 from ..core.threads import ahead
 from ..core.types import WfmError
 from .recording import PIECE, Recording

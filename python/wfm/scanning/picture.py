@@ -1,4 +1,4 @@
-"""A recording's spectrogram with a labelled box for each event."""
+"""A recording's spectrogram with a labelled box for each transmission."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..core.catalogue import colour
-from ..core.events import Event
+from ..core.events import Event, transmissions
 from ..core.files import replacing
 from ..core.types import Array
 
@@ -54,6 +54,7 @@ def draw(
     floor = float(np.percentile(levels, 20))
     extent = (span.start * tick, span.stop * tick, centre - width / 2, centre + width / 2)
     axes.imshow(levels.T, "gray", aspect="auto", origin="lower", extent=extent, vmin=floor - 3, vmax=floor + 35)
+    events = transmissions(events)
     named = sorted(events, key=lambda event: -event.sample_count)[:MOST_NAMED]
     for event in events[:20_000]:
         low, high = (centre + edge * width for edge in event.band or (-0.5, 0.5))
@@ -68,8 +69,12 @@ def draw(
             )
     labels = sorted({event.label for event in events})
     if labels:
-        legend = figure.legend(
-            [Patch(facecolor=colour(label), edgecolor="k") for label in labels], labels, loc="outside right upper"
+        legend = axes.legend(
+            [Patch(facecolor=colour(label), edgecolor="k") for label in labels],
+            labels,
+            loc="upper left",
+            bbox_to_anchor=(1.01, 1),
+            borderaxespad=0,
         )
         for text in legend.get_texts():
             text.set_parse_math(False)

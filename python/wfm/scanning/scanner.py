@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy.typing as npt
 
-from ..core.engine import checked_samples
 from ..core.events import Event, checked_interval
 from ..core.model import ModelLike, load
+from ..core.streams import checked_samples
 from ..core.types import CARRIER, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
 from ..detection.bursts import Burst, Expected

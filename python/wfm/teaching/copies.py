@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from ..core.engine import classify
 from ..core.events import Event
 from ..core.model import Model
 from ..core.signatures import unit
 from ..core.threads import CORES
 from ..core.types import Array
+from ..recognition.engine import classify
 from ..synth.augment import other_traffic, reheard, retimed
 from ..synth.draw import chance, log_uniform
 

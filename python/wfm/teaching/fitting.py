@@ -33,7 +33,7 @@ def limits_for(prototypes: Array, signatures: Array, weights: Array, others: lis
         while (excess := len(taken := np.flatnonzero((similar > limits).any(axis=1))) - int(toll * len(landmarks))) > 0:
             options = np.maximum(limits, similar[taken] + 0.1 * (1 - similar[taken]) + 1e-4)
             kept = (best_similarity > options[:, best]).any(axis=2) @ weights
-            limits = options[np.argsort(-kept)[: excess // 8 + 1]].max(axis=0)
+            limits = options[np.argsort(-kept, kind="stable")[: excess // 8 + 1]].max(axis=0)
     return limits
 
 

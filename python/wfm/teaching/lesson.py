@@ -9,10 +9,11 @@ from typing import TypeAlias
 import numpy as np
 
 from ..core.card import Taught, checked_label
-from ..core.engine import checked_samples, classify
 from ..core.model import Model, ModelLike, load
 from ..core.signatures import pack, tempo_of, unpack
+from ..core.streams import checked_samples
 from ..core.types import UNKNOWN, Array, WfmError
+from ..recognition.engine import classify
 from ..recordings import Recording, open_recording
 from ..recordings.opening import naming
 from .copies import Found, Heard, copies

@@ -11,11 +11,11 @@ import numpy as np
 import scipy.signal
 
 from ...core.card import checked_label
-from ...core.engine import Engine
 from ...core.files import files_below
 from ...core.model import Model, load
 from ...core.types import NOISE, UNKNOWN, Array, Rng, WfmError
 from ...core.windows import as_windows
+from ...recognition.engine import Engine
 from ...recordings import Recording, is_recording, main_file, open_recording
 from ...recordings.annotations import is_guess
 from ...recordings.names import UNTYPED

@@ -1,38 +1,26 @@
 """Samples in, events out. The blocks and the command both run this."""
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Iterable, Iterator
 
-import numpy as np
 import numpy.typing as npt
 
-from .events import Event
-from .model import ModelLike, load
+from ..core.events import Event
+from ..core.model import ModelLike, load
+from ..core.streams import checked_samples
+from ..core.types import UNKNOWN
+from ..core.windows import Segment, Windower, Windows, checked_rate
+from .backstop import Backstop
 from .scorer import Scorer
 from .tracker import Tracker
-from .types import Array, WfmError
-from .windows import Place, Segment, Windower, Windows, as_windows, checked_rate
 
 CHUNK = 1 << 21  # samples handled at a time, which bounds the memory
 
 
-def checked_samples(samples: npt.ArrayLike) -> Array:
-    array = np.asarray(samples)
-    if array.dtype.kind != "c" or array.ndim != 1:
-        raise WfmError(f"samples must be a complex array of one dimension, not {array.dtype} of shape {array.shape}")
-    return array
-
-
-class Listener(Protocol):
-    """What turns a stream into events: an `Engine` or a scanner."""
-
-    def feed(self, samples: npt.ArrayLike) -> list[Event]: ...
-    def flush(self) -> list[Event]: ...
-    def restart(self, segment: Segment) -> list[Event]: ...
-
-
 class Engine:
-    """Feed it a stream in pieces of any size: the events are the same."""
+    """Feed it a stream in pieces of any size: the events are the same.
+
+    Without the `backstop`, what the model takes for noise gives no event, however strong it is.
+    """
 
     def __init__(
         self,
@@ -40,10 +28,13 @@ class Engine:
         sample_rate: float | None = None,
         frequency: float | None = None,
         update_interval: float | None = None,
+        ids: Iterator[int] | None = None,
+        backstop: bool = True,
     ) -> None:
         self.model = load(model)
-        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval)
-        self._windower = Windower(self.model.window, Segment(0, checked_rate(sample_rate), frequency))
+        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval, ids)
+        self._has_backstop = backstop and self.model.decider.noise is not None
+        self._begin(Segment(0, checked_rate(sample_rate), frequency))
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
         """The events that these samples complete."""
@@ -58,22 +49,28 @@ class Engine:
     def restart(self, segment: Segment) -> list[Event]:
         """A retune, a gap or a new rate: flush, and go on in `segment`."""
         events = self.flush()
-        self._windower = Windower(self.model.window, segment)
+        self._begin(segment)
         return events
 
-    def whole(self, samples: Array, rate: float | None) -> list[Event]:
-        """A short stream of its own, in one step. Only between streams."""
-        place = Place(Segment(0, rate), 0, len(samples), ends_segment=True)
-        return self._process([Windows(place, as_windows(samples, self.model.window)[0])])
+    def _begin(self, segment: Segment) -> None:
+        self._windower = Windower(self.model.window, segment)
+        interval = self._tracker.report_interval(UNKNOWN)
+        self._backstop = Backstop(segment, self.model.window, interval) if self._has_backstop else None
 
     @property
     def decided(self) -> int:
         """No event is still to come that starts before this sample."""
-        start = self._tracker.undecided_from()
-        return self._windower.first if start is None else start
+        starts = (self._tracker.undecided_from(), self._backstop and self._backstop.undecided_from)
+        return min((start for start in starts if start is not None), default=self._windower.first)
 
     def _process(self, batches: Iterable[Windows]) -> list[Event]:
-        return [event for windows in batches for event in self._tracker.feed(self._scorer.score(windows))]
+        events = []
+        for windows in batches:
+            scores = self._scorer.score(windows)
+            active = self.model.active(scores.probabilities, scores.power)
+            missed = self._backstop.feed(windows, scores, active) if self._backstop else []
+            events += self._tracker.feed(scores, missed)
+        return events
 
 
 def classify(

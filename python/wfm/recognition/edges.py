@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .front_ends import SLICES
-from .types import Array
+from ..core.front_ends import SLICES
+from ..core.types import Array
 
 MEMORY = 16  # windows over which the quietest slice stands for the noise floor
 

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from .front_ends import SLICES, FrontEnd
-from .model import SHORTEST, Model
-from .threads import Shares
-from .types import Array
-from .windows import Place, Windows
+from ..core.front_ends import CORRELATION_LAGS, SLICES, FrontEnd
+from ..core.model import SHORTEST, Model
+from ..core.threads import Shares
+from ..core.types import Array
+from ..core.windows import Place, Windows
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Scores:
     evidence: Array
     power: Array
     slices: Array
+    correlations: Array
 
 
 class Scorer:
@@ -34,7 +35,7 @@ class Scorer:
 
     def score(self, windows: Windows) -> Scores:
         model, count = self.model, len(windows.samples)
-        shapes = ((len(model.decider.names),), (model.evidence_size,), (), (SLICES,))
+        shapes = ((len(model.decider.names),), (model.evidence_size,), (), (SLICES,), (len(CORRELATION_LAGS),))
         scores = Scores(windows.place, *(np.empty((count, *shape), np.float32) for shape in shapes))
         if count:
             first = self._front_end or model.new_front_end(windows.place.segment.rate)
@@ -53,7 +54,8 @@ class Scorer:
             position, valid = batch.stop, model.window
             if position == len(windows.samples):
                 self._front_end, valid = front_end, windows.valid
-            inputs, power, scores.slices[batch] = front_end.describe(windows.samples[batch], valid)
+            inputs, power, scores.slices[batch] = described = front_end.describe(windows.samples[batch], valid)
+            scores.correlations[batch] = described.correlations
             if valid < min(SHORTEST, model.window):
                 power[-1] = 0
             scores.evidence[batch], scores.probabilities[batch] = model.encode(inputs, power)

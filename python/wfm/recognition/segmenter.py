@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from .types import Array
+from ..core.types import Array
 
 CONTRADICTS = 0.02  # a window that gives the signal's family less than this speaks against it
 PATIENCE = 3  # and this many in a row begin another signal
@@ -23,6 +23,7 @@ class Group:
     label: int | None = None  # what a window was sure of
     hold: float = 0
     update: float = 0
+    ongoing: bool = False  # it was cut for an update
 
 
 class Segmenter:
@@ -52,6 +53,7 @@ class Segmenter:
                     closed.append(group)
                     group = None
                 elif start - group.start >= group.update or index - group.first >= LONGEST:
+                    group.ongoing = True
                     closed.append(group)
                     carried = min(CARRIED, index - group.first)
                     group = Group(index, index, group.stop, stop, carried, group.label, group.hold, group.update)

@@ -1,0 +1,152 @@
+"""Scores to events: group the windows, pool each group's evidence, and name it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from ..core.card import Timing
+from ..core.catalogue import kind_of
+from ..core.decisions import Extent
+from ..core.events import Event, checked_interval
+from ..core.front_ends import SLICES
+from ..core.model import Model
+from ..core.types import Array
+from ..core.windows import ASSUMED_RATE, Place, Segment
+from .bandwidth import bandwidth_bounds
+from .edges import EdgeFinder
+from .scorer import Scores
+from .segmenter import Group, Segmenter
+
+SURE = 0.9
+LIKE_POWER_DB = 7
+
+
+class Tracker:
+    """`update_interval` (seconds) overrides how often the model reports a long signal."""
+
+    def __init__(self, model: Model, update_interval: float | None = None, ids: Iterator[int] | None = None) -> None:
+        update_interval, self._ids = checked_interval(update_interval), ids or count(1)
+        self._last: Event | None = None
+        self.model = model
+        timings = [model.card.timing.get(name, Timing()) for name in model.decider.names]
+        self._seconds = np.array([(timing.hold, update_interval or timing.update) for timing in timings]).T
+        self._segment: Segment | None = None
+
+    def report_interval(self, label: str) -> float:
+        return float(self._seconds[1, self.model.decider.names.index(label)])
+
+    def _begin(self, segment: Segment) -> None:
+        holds, updates = self._seconds * (segment.rate or ASSUMED_RATE)
+        holds = np.maximum(holds, self.model.window / 4)
+        self._segment, self._edges = segment, EdgeFinder()
+        self._segmenter = Segmenter(holds.tolist(), updates.tolist(), self.model.decider.parent.tolist())
+        self._rows: list[
+            Array
+        ] = []  # the evidence, the correlations and the energy of active windows from `_first_row` on
+        self._first_row = 0
+
+    def feed(self, scores: Scores, others: Sequence[Event] = ()) -> list[Event]:
+        """`others` are events from elsewhere, which take their ids in turn."""
+        place = scores.place
+        if self._segment is None and not place.sample_count:
+            return []
+        if self._segment is None:
+            self._begin(place.segment)
+        groups = self._group(scores) if place.sample_count else []
+        groups += self._segmenter.wait(math.inf if place.ends_segment else place.first_sample + place.sample_count)
+        events = self._name(groups, place) if groups else []
+        events = [self._with_id(event) for event in sorted([*events, *others], key=lambda event: event.sample_start)]
+        if place.ends_segment:
+            self._segment = self._last = None
+        return events
+
+    def _with_id(self, event: Event) -> Event:
+        """An update, or a like burst within its label's repeat gap, belongs to the last transmission."""
+        last, same = self._last, False
+        if last and last.label == event.label:
+            gap = kind_of(event.label).repeat_gap * (event.sample_rate or ASSUMED_RATE)
+            repeats = (
+                event.sample_start - last.sample_stop < gap and abs(event.power_db - last.power_db) < LIKE_POWER_DB
+            )
+            same = bool(last.ongoing) or repeats
+        self._last = replace(event, id=last.id if last and same else next(self._ids))
+        return self._last
+
+    def undecided_from(self) -> int | None:
+        """The first sample of the event that is still open, if one is."""
+        return self._segmenter.open.start if self._segment and self._segmenter.open else None
+
+    def _group(self, scores: Scores) -> list[Group]:
+        model, place, window = self.model, scores.place, self.model.window
+        first, last = self._edges.find(scores.slices)
+        active = np.flatnonzero(model.active(scores.probabilities, scores.power))
+        if not len(active):
+            return []
+        origin, end = place.first_sample + window * active, place.first_sample + place.sample_count
+        starts = np.minimum(origin + first[active] * (window // SLICES), end - 1)
+        stops = np.minimum(origin + last[active] * (window // SLICES), end)
+        energy = scores.power[active] * np.minimum(end - origin, window).astype(np.float32)
+        self._rows.append(
+            np.concatenate([scores.evidence[active], scores.correlations[active], energy[:, None]], axis=1)
+        )
+
+        decider, probabilities = model.decider, scores.probabilities[active]
+        if decider.noise is not None:
+            probabilities[:, decider.noise] = 0
+        best, wide = probabilities.argmax(axis=1), decider.families.T @ probabilities.T
+        columns = (starts, stops, best, wide.max(axis=0) > SURE)
+        return self._segmenter.feed(zip(*(column.tolist() for column in columns), strict=True), wide)
+
+    def _name(self, groups: list[Group], place: Place) -> list[Event]:
+        rows, offset, segment, decider = np.concatenate(self._rows), self._first_row, place.segment, self.model.decider
+        counts = np.array([group.last - group.first + group.carried for group in groups])
+        sums = [rows[group.first - group.carried - offset : group.last - offset, :-1].sum(axis=0) for group in groups]
+        means = np.array(sums) / counts[:, None].astype(np.float32)
+        evidence, correlations = means[:, : self.model.evidence_size], means[:, self.model.evidence_size :]
+        probabilities, signatures = self.model.judge(evidence, counts)
+        if segment.rate:
+            probabilities = decider.restricted(probabilities, self._extent(groups, place, correlations))
+        choices, confidences = (column.tolist() for column in decider.decide(probabilities))
+
+        still_open = self._segmenter.open
+        self._first_row = still_open.first - still_open.carried if still_open else offset + len(rows)
+        self._rows = [rows[self._first_row - offset :].copy()]
+
+        events: list[Event] = []
+        for index, (group, choice) in enumerate(zip(groups, choices, strict=True)):
+            label, confidence, last = decider.names[choice], confidences[index], events[-1] if events else self._last
+            if choice != decider.noise:
+                if group.carried and last and last.ongoing and decider.allows(probabilities[index], last.label):
+                    label, confidence = last.label, decider.confidence(probabilities[index], last.label)
+                length = group.stop - group.start
+                power = math.fsum(rows[group.first - offset : group.last - offset, -1].tolist()) / length
+                events.append(
+                    Event(
+                        group.start,
+                        length,
+                        label,
+                        round(confidence, 4),
+                        round(10 * math.log10(power), 2),
+                        segment.rate,
+                        segment.frequency,
+                        segment.time_at(group.start),
+                        ongoing=group.ongoing or None,
+                        signature=signatures[index],
+                        evidence=evidence[index],
+                    )
+                )
+        return events
+
+    def _extent(self, groups: list[Group], place: Place, correlations: Array) -> Extent:
+        """A group that touches an end of its segment, or is an update, may be part of something longer."""
+        rate, window = place.segment.rate or ASSUMED_RATE, self.model.window
+        first = place.segment.first_sample + window
+        last = place.first_sample + place.sample_count - window if place.ends_segment else math.inf
+        lengths = np.array([group.stop - group.start for group in groups])
+        whole = [not (g.carried or g.ongoing) and first <= g.start and g.stop < last for g in groups]
+        narrowest, widest = bandwidth_bounds(correlations)
+        longest = np.where(whole, lengths + window / SLICES, np.inf)
+        return Extent(rate, rate, narrowest * rate, widest * rate, (lengths - 2 * window) / rate, longest / rate)
