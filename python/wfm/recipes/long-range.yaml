@@ -2,4 +2,4 @@
 extends: technology
 name: long-range
 labels: [lora, sigfox, wisun, halow, ook, fsk, noise, unknown]
-finetune: {epochs: 8}
+finetune: {epochs: 10}

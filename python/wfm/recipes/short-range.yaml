@@ -2,4 +2,4 @@
 extends: technology
 name: short-range
 labels: [wifi, lte, nr, dvbt, ble, zigbee, noise, unknown]
-finetune: {epochs: 8}
+finetune: {epochs: 10}

@@ -2,11 +2,11 @@
 name: technology
 data:
   - kind: synth
-    scenes: 240000
+    scenes: 160000
     shares:
       wifi: 1.1
       lte: 1.3
-      nr: 1
+      nr: 1.1
       dvbt: 0.5
       ble: 0.8
       zigbee: 0.7
@@ -14,15 +14,15 @@ data:
       sigfox: 0.4
       wisun: 0.8
       halow: 0.5
-      ook: 1.6
+      ook: 1.9
       fsk: 2.2
       noise: 2.2
       unknown: 3
 windows: 10
 held_out: 0.05
 pretrain: {objective: contrast, epochs: 4, batch: 384, learning_rate: 0.008}
-finetune: {epochs: 24, probe_epochs: 1, batch: 384, learning_rate: 0.008, device_weight: 0.2}
-thresholds: {event_noise: 0.003, known: 0.55}
+finetune: {epochs: 30, probe_epochs: 1, batch: 384, learning_rate: 0.008, device_weight: 0.2}
+thresholds: {event_noise: 0.003, known: 0.7}
 parents: {ble: fsk, zigbee: fsk, wisun: fsk}
 # Seconds: a pause longer than `hold` ends an event, and one longer than `update` is sent in parts.
 timing:

@@ -130,7 +130,7 @@ def receive(rng: Rng, antenna: Array, rate: float, strongest_spur: float) -> Arr
     if chance(rng, 0.2):
         block_dc(rng, spectrum)
     samples = to_samples(spectrum)[: len(antenna)]
-    if chance(rng, 0.2):
+    for _ in range(chance(rng, 0.24) * pick(rng, [1, 1, 2, 3])):
         add_clicks(rng, samples, rate)
     add_dc(rng, samples)
     vary_gain(rng, samples)

@@ -27,6 +27,7 @@ FAMILIES: dict[str, dict[type[Emitter], float]] = {
         other.Sweep: 2,
         other.ManyTones: 1,
         other.NoiseBursts: 2,
+        other.ResidualCarrier: 1.2,
         other.SwitchedCarrier: 1,
     },
     # For measuring `unknown` alone: no recipe may train or calibrate on these.

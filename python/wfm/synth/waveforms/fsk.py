@@ -140,14 +140,19 @@ class PacketRadio(Fsk):
 
     def __init__(self, rng: Rng) -> None:
         baud, index = log_uniform(rng, 9.6e3, 3e6), log_uniform(rng, 0.3, 1.4)
+        shaping = pick(rng, [0.4, 0.5, 0.5, 1, None])
         if chance(rng, 0.25):  # the settings of the nRF24 and its copies
             baud, index = pick(rng, [(250e3, 1.28), (1e6, 0.32), (2e6, 0.32)])
-        self.tune(rng, baud, index, pick(rng, [0.4, 0.5, 0.5, 1, None]))
+        elif chance(rng, 0.2):  # the turbo modes of 802.15.4 radios, which leave the spreading out
+            baud, index, shaping = 2e6, rng.uniform(0.42, 0.52), pick(rng, [1, None, None])
+        self.tune(rng, baud, index, shaping)
         self.rates = (1.4 * self.bandwidth, min(61.44e6, 200 * baud))
         self.preamble, self.length = pick(rng, [8, 8, 16, 32, 64]), log_uniform(rng, 80, 4000)
 
     def levels(self, rng: Rng) -> Array:
         bits = payload(rng, int(self.length * rng.uniform(0.7, 1.3)), chance(rng, 0.7))
+        if chance(rng, 0.15):  # a few words, again and again
+            bits = np.resize(bits[: 8 * int(log_uniform(rng, 1, 12))], len(bits))
         return 2 * np.r_[alternating(self.preamble), bits] - 1
 
 

@@ -16,10 +16,10 @@ class Ook(PacketEmitter):
     peer_chance = 0.05
 
     def __init__(self, rng: Rng, unit: float | None = None) -> None:
-        drawn = log_uniform(rng, 100e-6, 2e-3) if chance(rng, 0.75) else log_uniform(rng, 2e-6, 100e-6)
+        drawn = log_uniform(rng, 100e-6, 2e-3) if chance(rng, 0.75) else log_uniform(rng, 4e-7, 100e-6)
         self.unit = unit or drawn
         self.bandwidth = 3 / self.unit
-        self.rates = (max(8e3, 3 / self.unit), min(61.44e6, 12000 / self.unit))
+        self.rates = (max(8e3, min(3 / self.unit, 2e6), 1 / self.unit), min(61.44e6, 12000 / self.unit))
         self.telling_time, self.shortest_gap = 30 * self.unit, 8 * self.unit
         self.coding = weighted(rng, {"width": 4, "position": 3, "manchester": 3, "plain": 2})
         self.ratio = int(pick(rng, [2, 2, 3, 3, 4]))

@@ -165,6 +165,19 @@ class NoiseBursts(MadeUp):
         return band_noise(rng, count + 64, -self.bandwidth / rate / 2, self.bandwidth / rate / 2)
 
 
+class ResidualCarrier(MadeUp):
+    """A carrier whose phase is keyed by a little and whose level dips at times, as beacons and time signals send."""
+
+    bandwidths = (300, 300e3)
+
+    def wave(self, device: Rng, rng: Rng, count: int, rate: float) -> Array:
+        position = np.arange(count) * (self.bandwidth / 2 / rate)
+        chips = keyed(rng.choice([-1, 1], int(position[-1]) + 2), position, log_uniform(device, 0.05, 0.4))
+        dips = (position / log_uniform(device, 100, 1000) + rng.random()) % 1 < 0.15 * chance(device, 0.4)
+        level = np.where(dips, device.uniform(0.1, 0.5), 1).astype(np.float32)
+        return phasor(chips * device.uniform(0.02, 0.17)) * level
+
+
 class SwitchedCarrier(MadeUp):
     """A bare carrier that comes and goes, for far longer than a keyed pulse."""
 
