@@ -14,11 +14,13 @@ from typing import Any
 import numpy as np
 from gnuradio import blocks, fft, gr
 
+from ..core.events import Event
 from ..core.types import Array, WfmError
 from ..core.windows import checked_rate
 from ..gui.history import BINS, ROWS, History
 from ..gui.panel import Panel
-from .messages import event_of, handler, listen, tunings
+from .flowgraph import keep_alive
+from .messages import fields_of, handler, listen, tunings
 
 
 class _Collector(gr.sync_block):
@@ -38,7 +40,9 @@ class _Collector(gr.sync_block):
 
     @handler
     def on_event(self, message: Any) -> None:
-        self._history.add_event(event_of(message))
+        fields = fields_of(message)  # the rows have GNU Radio's own count, which a lock starts anew
+        start = fields.get("item_offset", fields.get("sample_start"))
+        self._history.add_event(Event.from_dict(fields | {"sample_start": start}))
 
 
 class display(gr.hier_block2):
@@ -50,6 +54,7 @@ class display(gr.hier_block2):
         frames = max(round(seconds * rate / ROWS / BINS), 1)  # in a row
         self._history = History(frames * BINS, rate, center_freq or None)
         self._collector = _Collector(self._history)
+        keep_alive(self, self._collector)
         self._chain = (
             blocks.stream_to_vector(gr.sizeof_gr_complex, BINS),
             fft.fft_vcc(BINS, True, fft.window.hann(BINS), True),

@@ -20,6 +20,7 @@ from ..core.types import WfmError
 from ..core.windows import Segment, checked_rate
 from ..recordings.annotations import annotate
 from ..recordings.sigmf_files import DATA, META, read_metadata
+from .logs import log_failure
 from .messages import event_of, handler, listen
 
 MOST_EVENTS = 500_000  # their metadata stays within what can be read again
@@ -84,5 +85,5 @@ class sigmf_annotator(gr.basic_block):
         try:
             self._write()
         except (WfmError, OSError) as error:
-            self.logger.error(f"could not write {self._path}: {error}")
+            log_failure(self, f"could not write {self._path}", error)
         return True

@@ -34,7 +34,7 @@ from .messages import tunings
 PIECE = 1 << 21  # the most samples in one call
 TICK = 256  # samples
 PATIENCE = 4e-3  # seconds of samples to wait for
-SETTLING: Any = None  # whatever the usual radios need: see `core.tuner`
+SETTLING: float | None = None  # whatever the usual radios need: see `core.tuner`
 
 
 @dataclass

@@ -42,6 +42,6 @@ def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model, arguments.provider)
     if model.card.front_end.kind != "cir":
         return run_batch(arguments, lambda recording: events_of(recording, Engine(model)))
-    if arguments.annotate:
-        raise WfmError("--annotate is for SigMF recordings, not for impulse responses")
+    if arguments.annotate or arguments.log:
+        raise WfmError("--annotate and --log are for recordings, not for impulse responses")
     return [_classify_responses(model, name, arguments.json) for name in arguments.files].count(False) and 1

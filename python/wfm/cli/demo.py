@@ -61,7 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
     for _, box, index in sorted(rows, key=lambda row: row[0]):
         answer = "-" if index is None else f"{_cells(heard[index])}{events[index].confidence:>12.2f}"
         print(f"{_cells(box)}  | {answer}")
-    print(f"\n{len(pairs)} of {len(truth)} signals found and named; {len(heard) - len(pairs)} other events.")
+    named = sum(truth[index].label == heard[partner].label for index, partner in pairs.items())
+    print(f"\n{len(pairs)} of {len(truth)} signals found, and {named} named; {len(heard) - len(pairs)} other events.")
     if arguments.plot:
         levels = picture.spectrogram([samples], len(samples))
         picture.draw(

@@ -3,6 +3,7 @@
 import argparse
 import math
 import threading
+from functools import partial
 from typing import Any
 
 import pmt
@@ -39,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_model(parser)
     parser.add_argument("--scan", action="store_true", help="find several signals at once, as `wfm scan` does")
+    options.add_carriers(parser)
     parser.add_argument("--seconds", type=options.seconds, help="default: until Ctrl-C")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each event")
     parser.add_argument("--log", metavar="FILE", help="also append events to a .jsonl or .csv file")
@@ -63,7 +65,7 @@ class _Output(gr.basic_block):
         if self._table:
             self._table.add(event)
         else:
-            print_json(event, **{name: fields[name] for name in ("unix_time",) if name in fields})
+            print_json(event)
 
     @handler
     def on_event(self, message: Any) -> None:
@@ -103,7 +105,8 @@ def run(arguments: argparse.Namespace) -> None:
     publisher = _publisher(arguments.publish) if arguments.publish else None
     frequencies = arguments.sweep or [arguments.freq]
     source, rate = radio.open_radio(arguments, frequencies)
-    kind = scanner if arguments.scan or arguments.sweep else recognizer
+    scans = arguments.scan or arguments.sweep or arguments.carriers
+    kind = partial(scanner, carriers=arguments.carriers) if scans else recognizer
     listener = kind(model, rate, frequencies[0], sensor=arguments.sensor)
     table = None if arguments.json else Table(" to ".join(with_prefix(hertz, "Hz") for hertz in frequencies), rate)
     output = _Output(log, table)

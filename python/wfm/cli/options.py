@@ -37,6 +37,10 @@ def add_model(parser: argparse.ArgumentParser, default: str | None = "technology
     parser.add_argument("--provider", help="ONNX Runtime's execution provider, such as cuda (default: cpu)")
 
 
+def add_carriers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--carriers", action="store_true", help="also report spurs, DC and other bare carriers")
+
+
 def add_reading(parser: argparse.ArgumentParser, frequency: bool = True) -> None:
     group = parser.add_argument_group("what a file does not say itself")
     group.add_argument("--format", metavar="TYPE", help="the sample type of a raw file: cf32, cs16, cs8, cu8, ...")
@@ -51,7 +55,7 @@ def add_files(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="SigMF, raw I/Q, WAV, .sdriq, .npy, .mat or File Meta Sink's; - is standard input",
+        help="SigMF, raw I/Q, WAV, .sdriq, .npy, .mat or File Meta Sink's, or a folder of them; - is standard input",
     )
     add_reading(parser)
 

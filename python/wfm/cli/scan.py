@@ -12,11 +12,12 @@ from ..recordings.playback import events_of
 from ..scanning import picture
 from ..scanning.scanner import Scanner
 from . import options
-from .batch import add_batch, distinct, run_batch
+from .batch import add_batch, recordings_named, run_batch
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_batch(parser)
+    options.add_carriers(parser)
     parser.add_argument(
         "--plot", type=options.picture, metavar="OUT.png", help="draw the spectrogram with labelled boxes"
     )
@@ -24,12 +25,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model, arguments.provider)
-    if arguments.plot and (len(distinct(arguments.files)) > 1 or "-" in arguments.files):
+    if arguments.plot and (len(recordings_named(arguments.files)) > 1 or "-" in arguments.files):
         raise WfmError("--plot draws one file, and no pipe")
 
     def job(recording: Recording) -> Iterator[Event]:
         events = []
-        for event in events_of(recording, Scanner(model)):
+        for event in events_of(recording, Scanner(model, carriers=arguments.carriers)):
             events += [event] if arguments.plot else []
             yield event
         if arguments.plot and recording.count:

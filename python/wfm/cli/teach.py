@@ -8,7 +8,7 @@ from ..recordings.opening import naming
 from ..teaching.lesson import teach
 from ..teaching.storing import model_to_teach, teach_into
 from . import options
-from .batch import distinct
+from .batch import recordings_named
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> None:
     base = load(arguments.model, arguments.provider) if arguments.model else None
     model_to_teach(arguments.output, base)  # to refuse a file before reading the recordings
     recordings = []
-    for name in distinct(arguments.files):
+    for name in recordings_named(arguments.files):
         with naming(name):
             recordings.append(options.recording(name, arguments))
     lesson = teach_into(arguments.output, partial(teach, arguments.label, recordings), base, arguments.provider)

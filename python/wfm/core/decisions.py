@@ -106,6 +106,14 @@ class Decider:
             result[:, column] += share * taken * (1 - noise)
         return result
 
+    def without_noise(self, probabilities: Array, present: Array | bool = True) -> Array:
+        """In the rows where a signal is known to be `present`, what the model takes for noise is `unknown`."""
+        if self.noise is not None:
+            moved = probabilities[:, self.noise] * present
+            probabilities[:, -1] += moved
+            probabilities[:, self.noise] -= moved
+        return probabilities
+
     def noise_probability(self, probabilities: Array) -> Array:
         return np.zeros(len(probabilities), np.float32) if self.noise is None else probabilities[:, self.noise]
 

@@ -15,6 +15,6 @@ def parse_hertz(text: str) -> float:
     return round(float(match[1]) * _PREFIXES[match[2].lower()], 6)
 
 
-def with_prefix(value: float, unit: str) -> str:
+def with_prefix(value: float, unit: str, digits: int = 7) -> str:
     prefix, scale = next(((p, s) for p, s in (("G", 1e9), ("M", 1e6), ("k", 1e3)) if abs(value) >= s), ("", 1))
-    return f"{value / scale:.7g} {prefix}{unit}"
+    return f"{value / scale:.{digits}g} {prefix}{unit}"

@@ -28,7 +28,7 @@ class FineSpectra:
 
     @classmethod
     def of(cls, samples: Array, rate: float, low: float, high: float) -> "FineSpectra":
-        """Between two frequencies. The noise is taken from all bins, so that another signal's splatter counts as noise."""
+        """Between two frequencies. The noise is taken from all bins, so that splatter counts as noise."""
         size = 1 << int(min(max(CARRIER_TIME * rate, 64), len(samples))).bit_length() - 1
         starts = np.linspace(0, len(samples) - size, -(-len(samples) // size)).astype(int)
         spectra = scipy.fft.fft(samples[starts[:, None] + np.arange(size)] * _hann(size), overwrite_x=True)

@@ -12,7 +12,7 @@ from .floor import Floor, FloorEstimator
 from .grouping import group
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import LEAKAGE, PAUSE, PAUSE_CYCLES, WIDEST_PULSE
+from .thresholds import LEAKAGE, LIKE_POWER, PAUSE, PAUSE_CYCLES, WIDEST_PULSE, WIDEST_SHIFT
 
 MARGIN = 2  # rows before a signal that are searched with it
 
@@ -39,7 +39,7 @@ class Detector:
         self._pending: list[Region] = []
 
     def detect(self, now: int, last: bool = False) -> Detections | None:
-        """The spectrogram has reached row `now`; with `last`, its end. Nothing is known before the first block's end."""
+        """The spectrogram has reached row `now`; with `last`, its end. None until the first block is whole."""
         spectrogram = self._spectrogram
         final, oldest = last or now % spectrogram.block == 0, max(self._settled - MARGIN, 0)
         if final:
@@ -94,14 +94,19 @@ class Detector:
 
     def _waiting(self, boxes: list[Region], first: int) -> list[Region]:
         """Those that have not been seen whole, from row `first`; and those that may be their parts or their leakage."""
-        slack = self._longest_pause
+        slack, widest = self._longest_pause, WIDEST_SHIFT * self._spectrogram.bins / self._spectrogram.rate
         unfinished = [box for box in boxes if not box.ended or box.start < first + MARGIN]
 
         def may_belong(box: Region, other: Region) -> bool:
-            if other.start > box.start + slack:
+            if other.start > box.start + slack or other.stop < box.start - MARGIN:
                 return False
             around = other.gap(box) < 0 and (4 * other.width > box.width or LEAKAGE * other.power > box.power)
-            tone = other.start >= box.start - slack and other.gap(box) < 6 * self._gaps[3]
+            tone = other.start >= box.start - slack and other.gap(box) < widest and LIKE_POWER * other.power > box.power
             return around or tone or other.power > LEAKAGE * box.power
 
-        return [box for box in boxes if any(may_belong(box, other) for other in unfinished)]
+        waiting, rest = [], boxes
+        while unfinished:  # what waits holds back its own parts in turn
+            waiting += unfinished
+            rest = [box for box in rest if box not in unfinished]
+            unfinished = [box for box in rest if any(may_belong(box, other) for other in unfinished)]
+        return waiting

@@ -9,10 +9,10 @@ import numpy as np
 import scipy.fft
 
 from ..core.types import Array
-from .floor import runs
+from .floor import Floor, runs
 from .regions import Region
 from .spectrogram import Spectrogram, fill_with_noise
-from .thresholds import LEAKAGE, MOST_BINS, OVERSAMPLING
+from .thresholds import DRIFT, LEAKAGE, MOST_BINS, OVERSAMPLING
 
 FEWEST_BINS = 16
 
@@ -79,9 +79,10 @@ def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Reg
     return cells
 
 
-def clear_rows(region: Region, others: Iterable[Region]) -> range:
-    """The longest stretch of a region with no far stronger signal on; or all of it, if that is brief."""
-    clear = np.ones(region.length, bool)
+def clear_rows(region: Region, others: Iterable[Region], floor: Floor) -> range:
+    """The longest stretch of a region at one gain and with no far stronger signal on; or all of it, if that is brief."""
+    gains = np.log(floor.gains[region.start - floor.first :][: region.length])
+    clear = np.abs(gains - np.sort(gains)[len(gains) // 2]) < math.log(DRIFT)
     for other in others:
         if other.power > LEAKAGE * region.power and other.stop + 2 > region.start:
             clear[max(other.start - 2 - region.start, 0) : other.stop + 2 - region.start] = False

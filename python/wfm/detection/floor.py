@@ -19,6 +19,7 @@ from .structure import is_signal
 from .thresholds import DRIFT, FLOOR_SPAN, GAIN_DRIFT, GAIN_STEP, PLATEAU, QUIET_SHARE, STOPBAND
 
 TESTED_SAMPLES = 1 << 17
+FEWEST_TESTED_ROWS = 7
 DYNAMIC_RANGE = 1e-10  # below the strongest bin there is only rounding
 
 
@@ -188,12 +189,15 @@ class FloorEstimator:
             if part.max() < GAIN_DRIFT:
                 continue
             level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows)
-            lasting = 2 * len(run) > self._spectrogram.step and (final or ended)
+            lasting = 2 * len(run) > self._spectrogram.step if ended else final and len(run) > FEWEST_TESTED_ROWS
             step = lasting and (level < GAIN_STEP or not (run.start and ended))
             if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self._shape):
                 # A step of gain may change the passband a little too.
                 most = np.sort(self._spectrogram.coarse.cut(rows[run.start : run.stop]).mean(axis=0) / self._coarse)
                 gains[run.start : run.stop] = np.maximum(part, 1) * min(max(most[3 * GROUPS // 4] / level, 1), 2)
+                edges = slice(max(run.start - 2, 0), run.start + 2), slice(max(run.stop - 2, 0), run.stop + 2)
+                for edge in edges:  # the rows around a step hold some of both gains
+                    gains[edge] = np.maximum(gains[edge], level)
             else:
                 gains[run.start : run.stop] = 1
         return Floor(self._shape, rows.start, gains, self._hidden)

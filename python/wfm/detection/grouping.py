@@ -1,51 +1,36 @@
 """From boxes to signals: the parts of one signal are joined, and what a strong one leaks is put with it."""
 
-import numpy as np
-import scipy.fft
-
-from ..core.types import Array
+from .comparison import correlation, envelopes
 from .floor import Floor
-from .leakage import correlation, is_leakage
+from .leakage import is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
 from .thresholds import KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, PLATEAU, STEADIER, WIDEST_SHIFT
-
-COMPARED_CELLS = 1 << 12
-
-
-def _samples(spectrogram: Spectrogram, rows: range, narrow: Region, wide: Region) -> tuple[Array, Array]:
-    """Each one's samples, at one rate and centre. Where they overlap, the bins are the narrow one's."""
-    bins = range(min(narrow.low, wide.low), max(narrow.high, wide.high))
-    size = 2 * scipy.fft.next_fast_len(len(bins) // 2 + 4, real=True)
-    count = max(COMPARED_CELLS // size, 8)
-    rows = rows[max(len(rows) - count, 0) // 2 :][:count]  # the middle, which is past any preamble
-    frames = np.zeros((2, len(rows), spectrogram.row_frames, size), np.complex64)
-    for part, region in zip(frames, (narrow, wide), strict=True):
-        part[..., region.low - bins.start : region.high - bins.start] = spectrogram.frames.cut(rows, region.bins)
-    frames[1, ..., narrow.low - bins.start : narrow.high - bins.start] = 0
-    first, second = (spectrogram.to_samples(part, bins.start + size // 2).astype(complex) for part in frames)
-    return first, second
 
 
 def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool:
     gap, shared = strong.gap(weak), strong.shared_rows(weak)
     widest = WIDEST_SHIFT * spectrogram.bins / spectrogram.rate
-    if not 1 / LIKE_POWER < weak.power / strong.power < LIKE_POWER or shared.stop < shared.start - 1 or gap > widest:
+    if shared.stop < shared.start - 1 or gap > widest:
         return False
-    narrow, wide = sorted((strong, weak), key=lambda region: region.width)
+    wide, ratio = weak if weak.width >= strong.width else strong, weak.power / strong.power
     if 2 * len(shared) < min(strong.length, weak.length):
         # One hands over to the other, as a bare carrier to its data: the band changes and the power does not.
-        return gap < wide.width and 1 / 2 < weak.power / strong.power < 2
+        # Or a syllable swells and fades, and it is the other way round.
+        fading = -2 * gap > wide.width and wide.width < widest / 16 and 2 * weak.length < strong.length and ratio < 1
+        return fading or (gap < wide.width and 1 / 2 < ratio < 2)
+    if not 1 / LIKE_POWER < ratio < LIKE_POWER:
+        return False
     aligned = abs(strong.start - weak.start) + abs(strong.stop - weak.stop) <= 2 + len(shared) // 4
     close = gap < max(wide.width / 10, min(PAUSE_CYCLES / spectrogram.dof / max(len(shared), 1) / 2, wide.width))
     if close and aligned and ((strong.began and weak.began) or (strong.ended and weak.ended)):
         return True  # a pulse's carrier and its sidebands, or the two sides of a null
     if wide is weak and len(shared) >= weak.length - 2 and 6 * abs(strong.centre - weak.centre) < weak.width < widest:
         return weak.power < strong.power  # a voice's sidebands around its carrier
-    if wide.width + gap > 2 * widest or len(shared) < 2 or not (aligned or weak.power / strong.power > 1 / PLATEAU):
+    alike = PLATEAU * weak.power > strong.power and 2 * len(shared) > max(strong.length, weak.length)
+    if wide.width + gap > 2 * widest or len(shared) < 2 or not (aligned or alike):
         return False
-    first, second = _samples(spectrogram, shared, narrow, wide)
-    powers = np.abs([first, second, first + second]) ** 2
+    powers = envelopes(spectrogram, strong, weak)
     (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)
     # Two parts of an FSK have a steadier envelope in sum than two signals would. A comb's teeth rise and fall together.
     if var_sum < STEADIER * (var_a + var_b + 2 * mean_a * mean_b):

@@ -3,16 +3,11 @@
 import numpy as np
 import scipy.fft
 
-from ..core.types import Array
+from .comparison import correlation, envelopes
 from .floor import Floor
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import KEEPS_STEP, KEYED, LEAKAGE, LINE_BINS, SIDEBAND, SPURIOUS, WIDEST_SHIFT
-
-
-def correlation(pair: Array) -> float:
-    a, b = pair - pair.mean(axis=1, keepdims=True, dtype=float)
-    return float(a @ b / (np.sqrt(a @ a) * np.sqrt(b @ b) or 1))
+from .thresholds import KEEPS_STEP, KEYED, LEAKAGE, LINE_BINS, PLATEAU, SIDEBAND, SPURIOUS, WIDEST_SHIFT
 
 
 def _is_narrow(spectrogram: Spectrogram, region: Region) -> bool:
@@ -30,17 +25,19 @@ def _is_image(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
     return shared > 0.3 * box.power * len(rows) * spectrogram.row_frames
 
 
-def _clipping(spectrogram: Spectrogram, rows: range) -> float:
+def _clipping(spectrogram: Spectrogram, source: Region, rows: range) -> float:
     """The share of the power that clipping has put into harmonics.
 
-    Clipping I and Q turns x into x + k conj(x)^3 + ..., and the mean of its fourth power from 0 to 4k.
+    Clipping I and Q turns x into x - k conj(x)^3 + ..., which lowers the mean of its fourth power by 4k.
     """
-    count = max(8192 // spectrogram.row, 1)
-    frames = np.array(spectrogram.frames.cut(rows[max(len(rows) - count, 0) // 2 :][:count]))
-    frames[..., spectrogram.bins // 2 - 2 : spectrogram.bins // 2 + 3] = 0  # so has any DC that is left
-    frames = scipy.fft.ifft(frames, overwrite_x=True)
-    squares = np.square(frames / (np.abs(frames).max() or 1)).ravel()
-    return abs(complex(squares @ squares) / (float(np.vdot(squares, squares).real) or 1) / 4) ** 2
+    count, middle = max(8192 // spectrogram.row, 1), spectrogram.bins // 2
+    whole = spectrogram.frames.cut(rows[max(len(rows) - count, 0) // 2 :][:count])
+    frames = np.zeros((2, *whole.shape), np.complex64)  # the whole band, and the source alone
+    frames[0], frames[1, ..., source.low : source.high] = whole, whole[..., source.low : source.high]
+    frames[..., middle - 2 : middle + 3] = 0  # what is left of the DC
+    squares = np.square(scipy.fft.ifft(frames / (np.abs(whole).max() or 1), overwrite_x=True)).reshape(2, -1)
+    clipped, clean = ((part @ part).real / (np.vdot(part, part).real or 1) for part in squares)
+    return max(float(clean - clipped) / 4, 0) ** 2
 
 
 def _is_skirt(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
@@ -69,17 +66,27 @@ def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_cl
         return False
     powers = np.array([spectrogram.profile(rows, source.bins), spectrogram.profile(rows, box.bins)])
     keyed = powers.std(axis=1) > KEYED * powers.mean(axis=1)
-    return bool(keyed[0]) and (abs(correlation(powers)) > KEEPS_STEP or (is_click and bool(keyed[1])))
+    if keyed[0] and (abs(correlation(powers)) > KEEPS_STEP or (is_click and keyed[1])):
+        return True
+    # Keying that is faster than the rows shows only in the samples.
+    if len(source.shared_rows(box)) < 2:
+        return False
+    own, other = envelopes(spectrogram, source, box)[:2][:: 1 if source.width <= box.width else -1]
+    if own.std() < 2 * KEYED * own.mean():
+        return False
+    in_clicks = is_click and other.std() > 2 * other.mean()
+    return in_clicks or abs(correlation(np.array([own, other]))) > KEEPS_STEP / 2
 
 
 def is_leakage(spectrogram: Spectrogram, floor: Floor, source: Region, box: Region) -> bool:
     shared = min(source.stop + 2, box.stop) - max(source.start - 2, box.start)
     if shared < 0.7 * box.length:
         return False
-    if box.power * LEAKAGE > source.power:  # then only one of its own pulses, in a wider box than the rest
-        return box.length <= 3 < source.length and source.gap(box) <= 1 and box.power < LEAKAGE * source.power
+    if box.power * LEAKAGE > source.power:  # then only one of its own pulses or syllables, spread more widely
+        brief = box.length <= 3 < source.length or (8 * box.length < source.length and box.power < source.power)
+        return brief and source.gap(box) <= 1 and box.power < LEAKAGE * source.power
     spans_it = 3 * box.length > 2 * source.length
-    timed = source.began or source.ended  # or else it says nothing that both are on together
+    timed = (source.began and box.began) or (source.ended and box.ended)  # or else being on together says nothing
     below = source.power / box.power
     # Keying a carrier spreads its power as the square of the distance, and nothing spreads it further.
     distance = max(source.centre - box.low, box.high - source.centre)
@@ -89,8 +96,9 @@ def is_leakage(spectrogram: Spectrogram, floor: Floor, source: Region, box: Regi
         (timed and spans_it and below > SPURIOUS)
         or (below > SIDEBAND and box.length <= 3)
         or ((spans_it or is_click) and _is_skirt(spectrogram, source, box))
+        or (timed and spans_it and below > PLATEAU**2 and 4 * source.gap(box) < source.width)  # a first side lobe
         or _is_image(spectrogram, source, box)
-        or 1 / below < 3 * _clipping(spectrogram, source.shared_rows(box) or box.rows)
+        or 1 / below < 3 * _clipping(spectrogram, source, source.shared_rows(box) or box.rows)
         or (((timed and spans_it) or below > SIDEBAND) and _is_sideband(spectrogram, source, box, noise))
         or _follows_keying(spectrogram, source, box, is_click or box.power < 2 * noise)
     )

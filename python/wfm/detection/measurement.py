@@ -10,7 +10,7 @@ from .detector import Detections
 from .extraction import Baseband, channel, clear_rows, extract, foreign_cells
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import CARRIER_WIDTH, FAINT_LINE, LINE_BINS, OCCUPIED, PLATEAU, SPUR_LEVEL, SPUR_WIDTH
+from .thresholds import CARRIER_WIDTH, FAINT_LINE, FAINTEST, LINE_BINS, OCCUPIED, PLATEAU, SPUR_LEVEL, SPUR_WIDTH
 from .transform import Step
 
 NARROW = 12  # bins; up to this, a signal is measured in finer ones
@@ -49,12 +49,13 @@ def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseba
 
 
 def _look_closer(
-    burst: Burst, spectrogram: Spectrogram, step: Step, region: Region, others: list[Region], floor: Array
+    burst: Burst, spectrogram: Spectrogram, step: Step, region: Region, clear: range, floor: Array
 ) -> None:
-    """For a narrow signal: a finer band, and whether it is a bare carrier. `floor` is that of its box."""
+    """For a narrow signal: a finer band, and whether it is a bare carrier. `floor` is that of its box.
+
+    Only the `clear` rows count, since a gain step or a strong burst's splatter would pass for modulation.
+    """
     baseband, row, rate = burst.baseband, spectrogram.row, spectrogram.rate * burst.baseband.ratio
-    # A strong burst's splatter would pass for modulation.
-    clear = region.rows if region.began else clear_rows(region, others)
     samples = baseband.cut(max(clear.start * row, burst.start), min(clear.stop * row, burst.stop)).samples
     if len(samples) < 32:
         return
@@ -114,7 +115,12 @@ def measure(
     )
     own = floor[region.low - bins.start : region.high - bins.start]
     if region.width < NARROW:
-        _look_closer(burst, spectrogram, step, region, others, own)
+        clear = region.rows if region.began else clear_rows(region, others, detections.floor)
+        _look_closer(burst, spectrogram, step, region, clear, own)
     burst.band = low, high = max(burst.band[0], -0.5), min(burst.band[1], 0.5)
     burst.noise = None if detections.floor.hidden else float(own.sum()) / len(own) * (high - low)
+    if power < FAINTEST * (burst.noise or 0):  # then its pulses must stand clear, if it has any
+        profile = cells.sum(axis=1, dtype=float) - floor[near].sum()
+        if profile @ profile / profile.sum() / spectrogram.bins < 2 * FAINTEST * (burst.noise or 0):
+            return None
     return burst if high > low else None

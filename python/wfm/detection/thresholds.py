@@ -46,6 +46,7 @@ SPURIOUS = 20_000  # and this far below it, all that starts and stops with it is
 # Extraction and measurement
 OVERSAMPLING = 2.8  # the baseband's rate over the box's width
 SLOWEST_RATE = 8e3
+FAINTEST = 1.7  # times the noise in its band; less is not clearly above it
 OCCUPIED = 0.9  # the share of the power that defines the band
 CARRIER_WIDTH = 20  # a bare carrier stays within this for CARRIER_TIME
 SPUR_WIDTH, SPUR_LEVEL = 600, 300  # or this, if it never stops and is below that level in its bin

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.events import Event
+from ..core.events import Event, joined
 from ..core.types import Array
 
 BINS, ROWS, EVENTS = 512, 500, 300
@@ -38,8 +38,12 @@ class History:
             self._power[np.arange(first, self._rows)[-ROWS:] % ROWS] = rows[-ROWS:]
 
     def add_event(self, event: Event) -> None:
+        """An update extends its transmission's box."""
         with self._lock:
-            self._events.appendleft(event)
+            earlier = next((one for one in self._events if event.id is not None and one.id == event.id), None)
+            if earlier:
+                self._events.remove(earlier)
+            self._events.appendleft(joined(earlier, event) if earlier else event)
 
     def snapshot(self) -> Snapshot:
         with self._lock:

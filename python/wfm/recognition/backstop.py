@@ -1,7 +1,7 @@
-"""Energy that the model takes for noise is still an event: `unknown`.
+"""Energy that the model takes for noise is still a signal, `unknown` if need be.
 
-Where the model finds nothing for a whole stretch, the scanner's detection has a look. That costs
-far more than the model, so it looks again only when the power has changed, or after a while.
+Where the model is sure of nothing for a whole stretch, the scanner's detection has a look. That
+costs far more than the model, so it looks again only when the power has changed, or after a while.
 """
 
 import math
@@ -9,91 +9,110 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.events import Event, joined
-from ..core.types import UNKNOWN, Array
+from ..core.types import Array
 from ..core.windows import ASSUMED_RATE, Segment, Windows
 from .scorer import Scores
 
 STRETCH, STRETCH_SAMPLES = 0.13, (1 << 14, 1 << 17)  # seconds, and the limits
-CHANGE, PEAK = 1.4, 5  # times the last mean power; and times the mean, for a sixteenth of a window
+SURE = 0.01  # the probability of noise below which the model needs no help
+CHANGE = 1.4  # a ratio of mean powers
+PEAK = 5  # a sixteenth of a window over the mean power
 LOOKS_A_SECOND, MOST_SAVED = 5, 4  # of the stream; and how many looks can be saved up
-LONGEST_TRUST = 1 << 25  # samples after which it looks anyway
+LONGEST_TRUST = 2.0, 1 << 25  # seconds or samples, after which it looks anyway
 
 
-def _signals(samples: Array, rate: float) -> list[tuple[int, int, float]]:
-    """The start, stop and power of each signal that outweighs the noise of the whole band."""
+def _signals(samples: Array, rate: float) -> list[tuple[int, int]]:
+    """The start and stop of each signal that outweighs the noise of the whole band."""
     from ..detection.finder import Finder  # scipy takes longer to import than most files to classify
 
     finder = Finder(rate)
     bursts = [burst for found, _ in finder.feed(samples) for burst in found] + finder.finish()
-    return sorted(
-        (burst.start, burst.stop, burst.power)
+    # What has only just begun may be a gain step. The next stretch will show.
+    bursts = [burst for burst in bursts if burst.ended or 8 * burst.length > len(samples)]
+    return [
+        (burst.start, burst.stop)
         for burst in bursts
         if not (burst.pure or burst.spur_like) and burst.power * (burst.band[1] - burst.band[0]) > (burst.noise or 0)
-    )
+    ]
 
 
 class Backstop:
-    """For one segment. Stretches count from its first sample, however the stream arrives."""
+    """For one segment. Stretches count from its first sample, however the stream arrives.
 
-    def __init__(self, segment: Segment, window: int, report_interval: float) -> None:
-        self._segment, self._rate = segment, segment.rate or ASSUMED_RATE
-        self._windows = max(int(np.clip(STRETCH * self._rate, *STRETCH_SAMPLES)) // window, 1)  # in a stretch
-        self._interval, self._window = report_interval * self._rate, window
-        self._start, self._count = segment.first_sample, 0  # of the stretch that is under way
-        self._held: list[Array] | None = []  # its windows, unless the model has found something in one
-        self._energy = self._peak = 0.0
-        self._looks, self._looked_at, self._last_power, self._steady = float(MOST_SAVED), -math.inf, 0.0, 0.0
-        self._open: Event | None = None
+    A stretch's scores are held back until it is whole, unless the model has just been sure of
+    something: an event that is under way never waits.
+    """
+
+    def __init__(self, segment: Segment, window: int, noise_column: int) -> None:
+        self._rate, self._window, self._noise = segment.rate or ASSUMED_RATE, window, noise_column
+        self._length = max(int(np.clip(STRETCH * self._rate, *STRETCH_SAMPLES)) // window, 1)  # windows
+        self._stretch: list[tuple[Array, Scores, slice]] = []  # its samples so far, and where their scores are
+        self._count = self._sure = self._sure_before = 0  # windows in it, sure ones, and those of the one before
+        self._held: list[Scores] = []
+        self._looks, self._since_look, self._last_power = float(MOST_SAVED), math.inf, 0.0
+        self._steady = False  # the last look found a signal that lasted for all of its stretch
 
     @property
-    def undecided_from(self) -> int | None:
-        return self._open.sample_start if self._open else self._start if self._held is not None else None
+    def held_from(self) -> int | None:
+        return self._held[0].place.first_sample if self._held else None
 
-    def feed(self, windows: Windows, scores: Scores, active: Array) -> list[Event]:
-        """`active` says in which windows the model has found a signal."""
-        events, place, first = list[Event](), windows.place, 0
-        end = place.first_sample + place.sample_count
-        while first < len(active) or (place.ends_segment and self._start < end):
-            part = slice(first, min(first + self._windows - self._count, len(active)))
-            first, self._count = part.stop, self._count + part.stop - part.start
-            complete = self._count == self._windows or (place.ends_segment and first == len(active))
-            if self._held is not None and active[part].any():
-                self._held, self._looked_at = None, -math.inf if self._steady else self._looked_at
-                events += self._close()
-            elif self._held is not None:
-                self._held.append(windows.samples[part] if complete else windows.samples[part].copy())
-                self._energy += float(scores.power[part].sum(dtype=float))
-                self._peak = max(self._peak, float(scores.slices[part].max(initial=0)))
-            if complete:
-                stop = min(self._start + self._count * self._window, end)
-                events += self._judge(self._held, stop) if self._held else []
-                self._looks = min(self._looks + LOOKS_A_SECOND * (stop - self._start) / self._rate, MOST_SAVED)
-                self._start, self._count, self._held, self._energy, self._peak = stop, 0, [], 0.0, 0.0
-        return events + self._close() if place.ends_segment else events
+    def feed(self, windows: Windows, scores: Scores) -> list[Scores]:
+        """The scores that can go on, with `present` filled in."""
+        count, place = len(scores.power), scores.place
+        scores = replace(scores, present=np.zeros(count, bool))
+        sure = np.concatenate([[0], np.cumsum(scores.probabilities[:, self._noise] < SURE)]).tolist()
+        first = decided = 0
+        while first < count or (place.ends_segment and self._stretch):
+            part = slice(first, first := min(first + self._length - self._count, count))
+            self._count, self._sure = self._count + part.stop - part.start, self._sure + sure[first] - sure[part.start]
+            self._stretch.append((windows.samples[part], scores, part))
+            if self._steady:
+                _mark(scores, part, scores.power[part] * CHANGE**2 > self._last_power)
+            if self._count == self._length or (place.ends_segment and first == count):
+                self._end_stretch(place.first_sample + place.sample_count)
+            if not self._stretch or self._sure or self._sure_before:
+                decided = first
+        if self._stretch and self._stretch[-1][1] is scores:  # the caller's samples do not last
+            self._stretch[-1] = (self._stretch[-1][0].copy(), *self._stretch[-1][1:])
+        if not (decided or place.ends_segment):
+            self._held += [scores] if count else []
+            return []
+        ready, rest = scores.split(decided, self._window) if decided < count else (scores, None)
+        released, self._held = [*self._held, ready], [rest] if rest else []
+        return released
 
-    def _judge(self, held: list[Array], stop: int) -> list[Event]:
-        start, power = self._start, self._energy / self._count
-        changed = not self._last_power / CHANGE < power < self._last_power * CHANGE
-        spans = [(0, stop - start, self._steady)] if self._steady and not changed else []
-        due = changed or self._peak > PEAK * power or start - self._looked_at > min(LONGEST_TRUST, 2 * self._rate)
-        if due and power and self._looks >= 1:
-            spans = _signals(np.concatenate(held).ravel()[: stop - start], self._rate)
-            self._looks, self._looked_at, self._last_power = self._looks - 1, start, power
-            self._steady = max((level for a, b, level in spans if b - a > 0.9 * (stop - start)), default=0.0)
-            spans = [(0, stop - start, self._steady)] if self._steady else spans
-        events = []
-        for first, last, level in spans:
-            segment, power_db = self._segment, round(10 * math.log10(level), 2)
-            tuning = segment.rate, segment.frequency, segment.time_at(start + first)
-            event = Event(start + first, last - first, UNKNOWN, 1.0, power_db, *tuning)
-            if self._open and event.sample_start > self._open.sample_stop + self._window:
-                events += self._close()
-            elif self._open and self._open.sample_count >= 0.9 * self._interval:
-                events += [replace(event, ongoing=True) for event in self._close()]
-            self._open = joined(self._open, event) if self._open else event
-        return events + self._close() if self._open and self._open.sample_stop < stop - self._window else events
+    def _end_stretch(self, end: int) -> None:
+        """`end` is the last sample that has arrived."""
+        stretch, samples = self._stretch, self._count * self._window
+        self._looks = min(self._looks + LOOKS_A_SECOND * samples / self._rate, MOST_SAVED)
+        self._since_look += samples
+        if 2 * self._sure < self._count and self._looks >= 1:
+            power = np.concatenate([scores.power[part] for _, scores, part in stretch])
+            mean, is_held = float(power.mean(dtype=float)), not (self._sure or self._sure_before)
+            peak = max(float(scores.slices[part].max(initial=0)) for _, scores, part in stretch)
+            changed = not self._last_power / CHANGE < mean < self._last_power * CHANGE
+            stale = self._since_look > min(LONGEST_TRUST[0] * self._rate, LONGEST_TRUST[1])
+            # Scores that have gone on cannot be changed, but a steady signal will still be there for the next.
+            worth_it = (
+                (changed or stale or peak > PEAK * mean) if is_held else (changed or stale) and peak < PEAK * mean
+            )
+            if mean and worth_it:
+                self._look(stretch, end, is_held)
+                self._looks, self._since_look, self._last_power = self._looks - 1, 0, mean
+        self._stretch, self._count, self._sure, self._sure_before = [], 0, 0, self._sure
 
-    def _close(self) -> list[Event]:
-        events, self._open = [self._open] if self._open else [], None
-        return events
+    def _look(self, stretch: list[tuple[Array, Scores, slice]], end: int, is_held: bool) -> None:
+        start = stretch[0][1].place.first_sample + stretch[0][2].start * self._window
+        samples = np.concatenate([windows for windows, _, _ in stretch]).ravel()[: end - start]
+        on = np.zeros(self._count, bool)
+        for first, last in _signals(samples, self._rate):
+            on[first // self._window : (last - 1) // self._window + 1] = True
+        self._steady = bool(on.all())
+        for windows, scores, part in stretch if is_held else ():
+            _mark(scores, part, on[: len(windows)])
+            on = on[len(windows) :]
+
+
+def _mark(scores: Scores, part: slice, on: Array) -> None:
+    assert scores.present is not None
+    scores.present[part] = on & (scores.power[part] > 0)

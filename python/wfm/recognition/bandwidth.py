@@ -13,7 +13,7 @@ COHERENT, DECORRELATED = 0.75, 0.25  # shares of that, at a longer lag
 def bandwidth_bounds(correlations: Array) -> tuple[Array, Array]:
     """The least and the most, in cycles a sample, for each row of sizes at CORRELATION_LAGS.
 
-    A band B keeps three quarters of its correlation up to a lag of at most 0.7 / B, and a quarter up to at least 0.3 / B.
+    A band B has lost a quarter of its correlation by a lag of 0.7 / B, and keeps a quarter up to 0.3 / B.
     """
     clear, shares = correlations[:, :1] > CLEAR, correlations / np.maximum(correlations[:, :1], CLEAR)
     coherent = np.logical_and.accumulate(shares > COHERENT, axis=1) & clear

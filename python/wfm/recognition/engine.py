@@ -7,7 +7,6 @@ import numpy.typing as npt
 from ..core.events import Event
 from ..core.model import ModelLike, load
 from ..core.streams import checked_samples
-from ..core.types import UNKNOWN
 from ..core.windows import Segment, Windower, Windows, checked_rate
 from .backstop import Backstop
 from .scorer import Scorer
@@ -33,7 +32,7 @@ class Engine:
     ) -> None:
         self.model = load(model)
         self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval, ids)
-        self._has_backstop = backstop and self.model.decider.noise is not None
+        self._has_backstop = backstop
         self._begin(Segment(0, checked_rate(sample_rate), frequency))
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
@@ -54,22 +53,23 @@ class Engine:
 
     def _begin(self, segment: Segment) -> None:
         self._windower = Windower(self.model.window, segment)
-        interval = self._tracker.report_interval(UNKNOWN)
-        self._backstop = Backstop(segment, self.model.window, interval) if self._has_backstop else None
+        noise = self.model.decider.noise
+        self._backstop = (
+            Backstop(segment, self.model.window, noise) if self._has_backstop and noise is not None else None
+        )
 
     @property
     def decided(self) -> int:
         """No event is still to come that starts before this sample."""
-        starts = (self._tracker.undecided_from(), self._backstop and self._backstop.undecided_from)
+        starts = (self._tracker.undecided_from(), self._backstop.held_from if self._backstop else None)
         return min((start for start in starts if start is not None), default=self._windower.first)
 
     def _process(self, batches: Iterable[Windows]) -> list[Event]:
-        events = []
+        events: list[Event] = []
         for windows in batches:
             scores = self._scorer.score(windows)
-            active = self.model.active(scores.probabilities, scores.power)
-            missed = self._backstop.feed(windows, scores, active) if self._backstop else []
-            events += self._tracker.feed(scores, missed)
+            for ready in self._backstop.feed(windows, scores) if self._backstop else [scores]:
+                events += self._tracker.feed(ready)
         return events
 
 

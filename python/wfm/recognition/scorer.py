@@ -1,7 +1,7 @@
 """Windows to scores: the front end and the network, in batches."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 
 import numpy as np
@@ -23,6 +23,21 @@ class Scores:
     power: Array
     slices: Array
     correlations: Array
+    present: Array | None = None  # where a signal has been found without the model
+
+    def split(self, count: int, window: int) -> tuple["Scores", "Scores"]:
+        """The first `count` rows, and the rest, as views."""
+        place, length = self.place, count * window
+        places = (
+            Place(place.segment, place.first_sample, length),
+            Place(place.segment, place.first_sample + length, place.sample_count - length, place.ends_segment),
+        )
+        columns = [getattr(self, field.name) for field in fields(self)[1:]]
+        first, rest = (
+            Scores(where, *(None if column is None else column[rows] for column in columns))  # type: ignore[arg-type]
+            for where, rows in zip(places, (slice(count), slice(count, None)), strict=True)
+        )
+        return first, rest
 
 
 class Scorer:

@@ -1,7 +1,7 @@
 """Scores to events: group the windows, pool each group's evidence, and name it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -35,21 +35,16 @@ class Tracker:
         self._seconds = np.array([(timing.hold, update_interval or timing.update) for timing in timings]).T
         self._segment: Segment | None = None
 
-    def report_interval(self, label: str) -> float:
-        return float(self._seconds[1, self.model.decider.names.index(label)])
-
     def _begin(self, segment: Segment) -> None:
         holds, updates = self._seconds * (segment.rate or ASSUMED_RATE)
         holds = np.maximum(holds, self.model.window / 4)
         self._segment, self._edges = segment, EdgeFinder()
         self._segmenter = Segmenter(holds.tolist(), updates.tolist(), self.model.decider.parent.tolist())
-        self._rows: list[
-            Array
-        ] = []  # the evidence, the correlations and the energy of active windows from `_first_row` on
+        # For each active window from `_first_row` on: its evidence, correlations, presence and energy.
+        self._rows: list[Array] = []
         self._first_row = 0
 
-    def feed(self, scores: Scores, others: Sequence[Event] = ()) -> list[Event]:
-        """`others` are events from elsewhere, which take their ids in turn."""
+    def feed(self, scores: Scores) -> list[Event]:
         place = scores.place
         if self._segment is None and not place.sample_count:
             return []
@@ -58,7 +53,6 @@ class Tracker:
         groups = self._group(scores) if place.sample_count else []
         groups += self._segmenter.wait(math.inf if place.ends_segment else place.first_sample + place.sample_count)
         events = self._name(groups, place) if groups else []
-        events = [self._with_id(event) for event in sorted([*events, *others], key=lambda event: event.sample_start)]
         if place.ends_segment:
             self._segment = self._last = None
         return events
@@ -82,19 +76,20 @@ class Tracker:
     def _group(self, scores: Scores) -> list[Group]:
         model, place, window = self.model, scores.place, self.model.window
         first, last = self._edges.find(scores.slices)
-        active = np.flatnonzero(model.active(scores.probabilities, scores.power))
+        present = np.zeros(len(scores.power), bool) if scores.present is None else scores.present
+        active = np.flatnonzero(model.active(scores.probabilities, scores.power) | present)
         if not len(active):
             return []
         origin, end = place.first_sample + window * active, place.first_sample + place.sample_count
         starts = np.minimum(origin + first[active] * (window // SLICES), end - 1)
         stops = np.minimum(origin + last[active] * (window // SLICES), end)
         energy = scores.power[active] * np.minimum(end - origin, window).astype(np.float32)
-        self._rows.append(
-            np.concatenate([scores.evidence[active], scores.correlations[active], energy[:, None]], axis=1)
-        )
+        extras = np.column_stack([scores.correlations[active], present[active], energy])
+        self._rows.append(np.concatenate([scores.evidence[active], extras], axis=1))
 
         decider, probabilities = model.decider, scores.probabilities[active]
         if decider.noise is not None:
+            decider.without_noise(probabilities, present[active])
             probabilities[:, decider.noise] = 0
         best, wide = probabilities.argmax(axis=1), decider.families.T @ probabilities.T
         columns = (starts, stops, best, wide.max(axis=0) > SURE)
@@ -105,8 +100,9 @@ class Tracker:
         counts = np.array([group.last - group.first + group.carried for group in groups])
         sums = [rows[group.first - group.carried - offset : group.last - offset, :-1].sum(axis=0) for group in groups]
         means = np.array(sums) / counts[:, None].astype(np.float32)
-        evidence, correlations = means[:, : self.model.evidence_size], means[:, self.model.evidence_size :]
+        evidence, correlations = means[:, : self.model.evidence_size], means[:, self.model.evidence_size : -1]
         probabilities, signatures = self.model.judge(evidence, counts)
+        probabilities = decider.without_noise(probabilities, means[:, -1] > 0.5)
         if segment.rate:
             probabilities = decider.restricted(probabilities, self._extent(groups, place, correlations))
         choices, confidences = (column.tolist() for column in decider.decide(probabilities))
@@ -117,25 +113,27 @@ class Tracker:
 
         events: list[Event] = []
         for index, (group, choice) in enumerate(zip(groups, choices, strict=True)):
-            label, confidence, last = decider.names[choice], confidences[index], events[-1] if events else self._last
+            label, confidence, last = decider.names[choice], confidences[index], self._last
             if choice != decider.noise:
                 if group.carried and last and last.ongoing and decider.allows(probabilities[index], last.label):
                     label, confidence = last.label, decider.confidence(probabilities[index], last.label)
                 length = group.stop - group.start
                 power = math.fsum(rows[group.first - offset : group.last - offset, -1].tolist()) / length
                 events.append(
-                    Event(
-                        group.start,
-                        length,
-                        label,
-                        round(confidence, 4),
-                        round(10 * math.log10(power), 2),
-                        segment.rate,
-                        segment.frequency,
-                        segment.time_at(group.start),
-                        ongoing=group.ongoing or None,
-                        signature=signatures[index],
-                        evidence=evidence[index],
+                    self._with_id(
+                        Event(
+                            group.start,
+                            length,
+                            label,
+                            round(confidence, 4),
+                            round(10 * math.log10(power), 2),
+                            segment.rate,
+                            segment.frequency,
+                            segment.time_at(group.start),
+                            ongoing=group.ongoing or None,
+                            signature=signatures[index],
+                            evidence=evidence[index],
+                        )
                     )
                 )
         return events

@@ -10,6 +10,7 @@ from ..detection.bursts import Burst
 from .transmission import Piece, Transmission
 
 LIKE_POWER, LIKE_WIDTH = 5, 3  # ratios within which two bursts may be one transmitter's
+SPEECH_WIDTH, SPEECH_PAUSE = 7e3, 0.5  # Hz and seconds: an unnamed signal this narrow may pause as a voice does
 INSIDE = 2 / 3  # the share of a burst's time, and of its bins, that must lie in another's
 
 
@@ -39,7 +40,7 @@ class Association:
     """`rate` turns seconds into samples. `slack` is the samples by which two ends that meet may differ."""
 
     def __init__(self, card: Card, rate: float, slack: int, update_interval: float | None) -> None:
-        self.slack, self.habits = slack, dict[str, Habits]()
+        self.slack, self.habits, self._rate = slack, dict[str, Habits](), rate
         for label in (*card.labels, UNKNOWN, CARRIER):
             timing = card.timing.get(UNKNOWN if label == CARRIER else label, Timing())
             self.habits[label] = Habits(
@@ -51,6 +52,14 @@ class Association:
                 timing.fills_band and timing.hold > 0,
             )
 
+    def _may_be_speech(self, label: str, burst: Burst) -> bool:
+        return label == UNKNOWN and (burst.band[1] - burst.band[0]) * self._rate < SPEECH_WIDTH
+
+    def reach(self, known: Transmission) -> float:
+        """The longest pause, in samples, after which it may go on."""
+        speech = self._may_be_speech(known.label, known.last)
+        return max(self.habits[known.label].reach, self.slack, SPEECH_PAUSE * self._rate * speech)
+
     def is_part(self, piece: Piece, label: str, whole: Burst) -> bool:
         """Whether it lies inside a larger burst of that label, and has no name of its own that says otherwise."""
         part, habits = piece.burst, self.habits[label]
@@ -58,7 +67,7 @@ class Association:
         shared = part.shared_width(whole)
         if label == CARRIER or during <= INSIDE * part.length or shared <= INSIDE * min(part.width, whole.width):
             return False
-        if 4 * part.length < whole.length and _within(part.power, whole.power, 2):
+        if 4 * part.length < whole.length and whole.power / LIKE_POWER < part.power < 2 * whole.power:
             return True  # a loud syllable spreads the same power more widely
         if shared <= INSIDE * part.width:
             return False
@@ -86,5 +95,7 @@ class Association:
                 winding_down and burst.power < LIKE_POWER * last.power
             ):
                 return True
+        if self._may_be_speech(known.label, last) and self._may_be_speech(piece.label, burst):
+            return gap > -self.slack and _within(burst.power, last.power, LIKE_POWER**2)
         habits = self.habits[label]
         return related and gap <= habits.reach and (habits.is_cell or (like_power and like_width))

@@ -56,10 +56,7 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     counts = np.add.reduceat(chosen, firsts, dtype=np.float32)
     pooled = np.add.reduceat(embeddings * chosen[:, None], firsts) / counts[:, None]
     probabilities, signatures = model.judge(pooled, counts)
-    decider = model.decider
-    if decider.noise is not None:
-        probabilities[:, -1] += probabilities[:, decider.noise]
-        probabilities[:, decider.noise] = 0
+    probabilities = model.decider.without_noise(probabilities)
     return Opinions(
-        decider.restricted(probabilities, _extent(bursts, rate)) if rate else probabilities, pooled, signatures
+        model.decider.restricted(probabilities, _extent(bursts, rate)) if rate else probabilities, pooled, signatures
     )

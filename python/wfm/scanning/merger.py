@@ -52,6 +52,12 @@ class Merger:
                 continue
             near.sort(key=lambda known: unlikeness(burst, known.last))
             known = next((known for known in near if rules.follows(piece, known)), None)
+            if (
+                burst.start > self._slack >= burst.length
+                and not burst.began
+                and (known is None or known.label == CARRIER)
+            ):
+                continue  # the last rows of leakage or of a spur, past a cut
             if known is None:
                 self._open.append(known := Transmission.of(piece))
             self._extend(known, piece)
@@ -59,7 +65,7 @@ class Merger:
     def _extend(self, known: Transmission, piece: Piece) -> None:
         burst, last = piece.burst, known.last
         known.hear(piece, burst.length / self._rate)
-        if known.id is None and last is not burst and known.probabilities is not None:
+        if known.id is None and last is not burst and known.probabilities is not None and piece.label != CARRIER:
             known.label = self._decider.name(known.probabilities)
         habits, cut = self._habits[known.label], not (burst.began and last.ended)
         if known.events and burst.start - last.stop <= max(habits.hangover, self._slack * cut):
@@ -67,7 +73,7 @@ class Merger:
         else:
             known.events.append([piece])
         known.last = _spanning(last, burst) if habits.is_cell else burst if burst.stop > last.stop else last
-        known.until = known.last.stop + max(habits.reach, self._slack)
+        known.until = known.last.stop + self._association.reach(known)
 
     def release(self, expected: Expected | None) -> list[Report]:
         """The events that are complete. `expected` says what may still come, unless the stream has ended."""

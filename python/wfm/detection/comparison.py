@@ -1,0 +1,33 @@
+"""Two boxes side by side, at the level of their samples."""
+
+import numpy as np
+import scipy.fft
+
+from ..core.types import Array
+from .regions import Region
+from .spectrogram import Spectrogram
+
+COMPARED_CELLS, FEWEST_ROWS = 1 << 12, 12
+
+
+def correlation(pair: Array) -> float:
+    a, b = pair - pair.mean(axis=1, keepdims=True, dtype=float)
+    return float(a @ b / (np.sqrt(a @ a) * np.sqrt(b @ b) or 1))
+
+
+def envelopes(spectrogram: Spectrogram, first: Region, second: Region) -> Array:
+    """The power of each sample of the narrower, of the wider and of their sum, in the middle of their common rows.
+
+    Where they overlap, the bins are the narrower one's.
+    """
+    narrow, wide = sorted((first, second), key=lambda region: region.width)
+    rows, bins = first.shared_rows(second), range(min(first.low, second.low), max(first.high, second.high))
+    size = 2 * scipy.fft.next_fast_len(len(bins) // 2 + 4, real=True)
+    count = max(COMPARED_CELLS // size, FEWEST_ROWS)
+    rows = rows[max(len(rows) - count, 0) // 2 :][:count]
+    frames = np.zeros((2, len(rows), spectrogram.row_frames, size), np.complex64)
+    for part, region in zip(frames, (narrow, wide), strict=True):
+        part[..., region.low - bins.start : region.high - bins.start] = spectrogram.frames.cut(rows, region.bins)
+    frames[1, ..., narrow.low - bins.start : narrow.high - bins.start] = 0
+    a, b = (spectrogram.to_samples(part, bins.start + size // 2) for part in frames)
+    return np.square(np.abs([a, b, a + b]), dtype=float)
