@@ -1,4 +1,6 @@
+import csv
 import json
+import re
 import resource
 import signal
 import subprocess
@@ -9,17 +11,47 @@ import pytest
 import sigmf
 from gnuradio import wfm
 from gnuradio.wfm.synth import uwb
-from support import WFM, json_lines, noise, stream, tones, write_sigmf
+from support import WFM, fsk, json_lines, noise, stream, tones, write_sigmf
 
 MINE = {"core:sample_start": 100_000, "core:sample_count": 5, "core:label": "Grüße", "my:key": [1]}
 
 
 def test_tables_and_summaries(command):
     out = command("classify", write_sigmf("x", stream()), write_sigmf("quiet", noise(20_000)))[1]
-    assert "186,600 samples at 1 MS/s" in out and "fsk: 2 events" in out and out.endswith("no signal\n")
+    assert "186,600 samples at 1 MS/s" in out and "fsk: 2 transmissions" in out and out.endswith("no signal\n")
     out = command("scan", "x", "--freq", "868M", "--plot", "x.png")[1]
-    assert "lora: 1 event" in out and "occupancy" in out and "867.7" in out
+    assert "lora: 1 transmission," in out and "occupancy" in out and "867.8 MHz, 120 kHz wide" in out
     assert Path("x.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("verb", ["classify", "scan"])
+def test_a_continuous_signal_is_one_row_and_one_annotation(verb, command):
+    meta = Path(write_sigmf("x", fsk(400_000, sps=20) + noise(400_000), sample_rate=100e3))
+    assert len(json_lines(command(verb, meta, "--json")[1])) > 2
+    out = command(verb, meta, "--annotate")[1]
+    assert out.count(" fsk ") == 1 and "fsk: 1 transmission," in out
+    (note,) = json.loads(meta.read_bytes())["annotations"]
+    assert note["core:sample_count"] > 399_000
+
+
+@pytest.mark.parametrize("verb", ["classify", "scan"])
+@pytest.mark.parametrize("log", ["events.csv", "events.jsonl"])
+def test_folders_are_walked_and_events_logged(verb, log, command):
+    Path("day/night").mkdir(parents=True)
+    write_sigmf("day/a", stream()), write_sigmf("day/night/b", stream()), Path("day/notes.txt").write_text("rain")
+    status, out, _ = command(verb, "day", "--json", "--log", log)
+    printed, text = json_lines(out), Path(log).read_text()
+    assert (status, [event["file"] for event in printed]) == (0, ["day/a.sigmf-meta"] * 3 + ["day/night/b.sigmf-meta"] * 3)
+    logged = list(csv.DictReader(text.splitlines())) if log.endswith("csv") else json_lines(text)
+    assert [(row["file"], int(row["id"])) for row in logged] == [(event["file"], event["id"]) for event in printed]
+    Path("empty").mkdir()
+    assert "empty holds no recording" in command(verb, "empty")[2]
+
+
+def test_carriers_are_reported_on_request(command):
+    write_sigmf("x", noise(200_000) + np.exp(0.2j * np.pi * np.arange(200_000)).astype("c8") / 20)
+    assert command("scan", "x")[1].endswith("no signal\n")
+    assert re.search(r"carrier .* \+100(\.0\d*)? kHz, \d+ Hz wide", command("scan", "x", "--carriers")[1])
 
 
 @pytest.mark.parametrize("verb", ["classify", "scan"])

@@ -15,7 +15,7 @@ BUNDLED = {
     "paper": LABELS,
     "short-range": ["wifi", "lte", "nr", "dvbt", "ble", "zigbee", "noise"],
     "long-range": ["lora", "sigfox", "wisun", "halow", "ook", "fsk", "noise"],
-    "modulation": ["BPSK", "QPSK", "8PSK", "PAM4", "QAM16", "QAM64", "GFSK", "CPFSK", "WBFM", "AM-DSB", "AM-SSB"],
+    "modulation": ["BPSK", "QPSK", "8PSK", "PAM4", "QAM16", "QAM64", "GFSK", "CPFSK", "WBFM", "AM-DSB", "AM-SSB", "noise"],
     "uwb": ["los", "nlos"],
 }
 
@@ -95,9 +95,10 @@ def test_a_missing_model_or_provider_lists_the_choices():
 
 def test_the_library_needs_neither_torch_nor_gnu_radio():
     code = (
-        "import sys, numpy; sys.modules.update({'torch': None, 'gnuradio.gr': None, 'pmt': None});"
+        "import sys, numpy; sys.modules.update({'gnuradio.gr': None, 'pmt': None});"
         "from gnuradio import wfm;"
-        "x = numpy.load('x.npy'); print(len(wfm.scan(x, 1e6)), wfm.teach('x', x[:60000], sample_rate=1e6).events)"
+        "x = numpy.load('x.npy'); print(len(wfm.scan(x, 1e6)), wfm.teach('x', x[:60000], sample_rate=1e6).events,"
+        "'torch' in sys.modules)"
     )
     np.save("x.npy", stream())
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["3", "1"]
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["3", "1", "False"]

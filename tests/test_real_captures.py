@@ -1,3 +1,10 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import mean
+
 import pytest
 import real_captures
 from common import recordings
@@ -6,6 +13,24 @@ from support import assert_same, events_from, model
 from teaching import share
 
 pytestmark = pytest.mark.usefixtures("data")
+REACHED = {
+    "scan: found": 0.97,
+    "scan: named": 0.43,
+    "scan: no false name": 0.97,
+    "scan: in one piece": 1,
+    "scan: no stray": 1,
+    "classify: named": 0.45,
+    "classify: no false name": 0.97,
+}
+
+
+def test_the_scores_on_real_bands_hold(data):
+    if not (script := data.parent / "score.py").exists():
+        pytest.skip("there is no score.py beside WFM_DATA")
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    figures = json.loads(subprocess.check_output([sys.executable, script, data, "--json"], env=os.environ | path))
+    shares = {name: mean(passed / count for passed, count in groups.values()) for name, groups in figures.items()}
+    assert {name: shares[name] for name, least in REACHED.items() if shares[name] < least} == {}
 
 
 def test_the_default_model_on_real_recordings():

@@ -1,4 +1,5 @@
 import tracemalloc
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from gnuradio.wfm.synth.band import Band
 from gnuradio.wfm.synth.dsp import phasor
 from gnuradio.wfm.synth.waveforms.dvbt import Dvbt
 from gnuradio.wfm.synth.waveforms.lte import Downlink
+from hypothesis import given
+from hypothesis import strategies as st
 from support import RATE, fsk, lora, noise
 
 
@@ -55,10 +58,54 @@ def test_a_signal_that_fills_the_band(label, kind, rate):
     )
 
 
-def test_seeded_bands():
-    counts = [score(None, False, index) for index in range(300, 324)]
-    found = sum(count["all found"] for count in counts)
-    assert found >= 0.8 * max(sum(count[kind] for count in counts) for kind in ("all", "reported")) > 50
+@pytest.mark.parametrize(("snr", "least"), [(5, 0.8), (10, 0.9), (50, 0.9)])
+def test_seeded_bands(snr, least):
+    counts = sum((score(snr, False, index) for index in range(300, 312)), Counter())
+    assert counts["found passed"] >= least * counts["found"] > 60
+    assert counts["named falsely passed"] <= 0.03 * counts["found passed"]
+
+
+def test_bursts_go_through_the_network_in_batches(monkeypatch):
+    calls, run = [], wfm.Model._run
+    monkeypatch.setattr(wfm.Model, "_run", lambda *arguments: calls.append(1) or run(*arguments))
+    loaded, samples = wfm.load(), noise(200_000)
+    for index in range(12):
+        samples += within(fsk(9000, index, offset=index / 16 - 0.4, deviation=0.01), 15_000 * index + 5000)
+    calls.clear()
+    assert (len(wfm.scan(samples, RATE, loaded)), len(calls)) == (12, 2)
+
+
+@pytest.mark.parametrize("snr", [12, 40, 60])
+def test_each_event_comes_with_its_own_samples(snr):
+    band, bursts = Band(np.random.default_rng(snr), 2.4e6, 1_500_000), []
+    for label in ("lora", "ook", "fsk", "wisun", "halow"):
+        band.add(label, snr)
+    scanner = wfm.Scanner("technology", band.rate, on_burst=lambda *pair: bursts.append(pair))
+    events = scanner.feed(band.received()) + scanner.flush()
+    assert [event for event, _ in bursts] == events and len(events) > 5
+    for event, baseband in bursts:
+        assert baseband.start == event.sample_start
+        assert len(baseband.samples) == pytest.approx(event.sample_count * baseband.ratio, abs=1)
+
+
+def test_a_long_signal_s_samples_follow_on_across_its_pieces():
+    signal, bursts = within(lora(900_000), total=1_000_000), []
+    scanner = wfm.Scanner("technology", RATE, on_burst=lambda _, baseband: bursts.append(baseband))
+    scanner.feed(signal + noise(1_000_000) / 10)
+    scanner.flush()
+    (baseband,) = bursts
+    times = baseband.start + np.arange(len(baseband.samples)) / baseband.ratio
+    sent = signal * phasor(-baseband.centre * np.arange(len(signal)))
+    expected = np.interp(times, np.arange(len(sent)), sent)
+    assert abs(np.vdot(expected, baseband.samples)) > 0.97 * np.linalg.norm(expected) * np.linalg.norm(baseband.samples)
+
+
+@given(st.integers(1, 5000), st.sampled_from([1.0, 8e3, 250e3, 2.4e6, 20e6, 1e12, None]), st.integers(0, 9))
+def test_any_short_stream_gives_events_that_lie_within_it(count, rate, seed):
+    samples = noise(count, seed) + fsk(count, seed) * (np.arange(count) > count * seed / 10)
+    for event in wfm.scan(samples, rate, carriers=True):
+        assert 0 <= event.sample_start < event.sample_stop <= count
+        assert -0.5 <= event.band[0] < event.band[1] <= 0.5 and 0 <= event.confidence <= 1
 
 
 @pytest.mark.parametrize("kind", [wfm.Engine, wfm.Scanner])

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from gnuradio import wfm
 from gnuradio.wfm.core import threads
-from gnuradio.wfm.recognition.scorer import Scorer
 from gnuradio.wfm.core.threads import Shares, ahead
 from gnuradio.wfm.core.windows import Place, Segment, Windows
+from gnuradio.wfm.recognition.scorer import Scorer
 from hypothesis import given
 from hypothesis import strategies as st
 from support import model, stream, wait_for

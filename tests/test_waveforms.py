@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from gnuradio.wfm.scanning.baseband import occupied_band
-from gnuradio.wfm.synth.dsp import constellation
+from gnuradio.wfm.synth.dsp import constellation, occupied_band
 from gnuradio.wfm.synth.emitter import View
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms import FAMILIES, ble, dvbt, lora, lte, nr, sigfox, wifi, wisun, zigbee
@@ -98,7 +97,7 @@ def test_lora_dechirps_to_its_preamble_sync_word_and_down_chirps():
     symbols = rendered(emitter, 125e3, seed=0)[: 12 * 128].reshape(12, 128)
     tones = np.abs(np.fft.fft(np.r_[symbols[:10] * symbols[0].conj(), symbols[10:] * symbols[0]])).argmax(axis=1)
     assert tones[:10].tolist() == [0] * 8 + [24, 32] and tones[10] == tones[11]
-    low, high, _ = occupied_band(rendered(emitter, 1e6))
+    low, high = occupied_band(rendered(emitter, 1e6))
     assert high - low == pytest.approx(0.125, rel=0.05)
 
 

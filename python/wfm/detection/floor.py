@@ -98,7 +98,7 @@ class FloorEstimator:
         chosen = order[len(order) // 32 :][: max(int(QUIET_SHARE * len(order)), 4)] + rows.start
         quiet = spectrogram.power.cells[chosen % len(spectrogram.power.cells)].mean(axis=0)
         quiet = np.maximum(quiet, max(DYNAMIC_RANGE * quiet.max(), 1e-35))
-        self._coarse = quiet.reshape(GROUPS, -1).sum(axis=1)
+        self._coarse = quiet.reshape(GROUPS, -1).sum(axis=1, dtype=float)
         smooth = _sliding_mean(quiet, min(int(48 / (len(chosen) * spectrogram.dof)), spectrogram.bins // 32))
         envelope = _opened(smooth, int(FLOOR_SPAN * spectrogram.bins / 2))
         envelope = -_opened(-envelope, spectrogram.bins // 64)  # without a notch at 0 Hz
@@ -176,9 +176,8 @@ class FloorEstimator:
         if reach:
             ratios = _sliding_mean(ratios, reach)
         scatter = (spectrogram.dof * spectrogram.bins / GROUPS * (2 * reach + 1)) ** -0.5
-        return np.partition(ratios, rank := ratios.shape[1] // 12, axis=1)[:, rank] / np.float32(
-            max(1 - 1.3 * scatter, 0.5)
-        )
+        rank = ratios.shape[1] // 12
+        return np.partition(ratios, rank, axis=1)[:, rank].clip(max=1e30) / max(1 - 1.3 * scatter, 0.5)
 
     def over(self, rows: range, final: bool) -> Floor:
         """The shape with each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""
@@ -188,7 +187,7 @@ class FloorEstimator:
             part = rise[run.start : run.stop]
             if part.max() < GAIN_DRIFT:
                 continue
-            level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows)
+            level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows) - 2  # the last may be padding
             lasting = 2 * len(run) > self._spectrogram.step if ended else final and len(run) > FEWEST_TESTED_ROWS
             step = lasting and (level < GAIN_STEP or not (run.start and ended))
             if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self._shape):
@@ -200,4 +199,4 @@ class FloorEstimator:
                     gains[edge] = np.maximum(gains[edge], level)
             else:
                 gains[run.start : run.stop] = 1
-        return Floor(self._shape, rows.start, gains, self._hidden)
+        return Floor(self._shape, rows.start, gains.astype(np.float32), self._hidden)

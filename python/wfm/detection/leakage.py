@@ -64,7 +64,7 @@ def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_cl
     rows = range(max(source.start + 1, box.start - 4), min(source.stop - 1, box.stop + 4))
     if len(rows) < 8 or not _is_narrow(spectrogram, source):  # cells keep step too
         return False
-    powers = np.array([spectrogram.profile(rows, source.bins), spectrogram.profile(rows, box.bins)])
+    powers = np.array([spectrogram.profile(rows, source.bins), spectrogram.profile(rows, box.bins)], float)
     keyed = powers.std(axis=1) > KEYED * powers.mean(axis=1)
     if keyed[0] and (abs(correlation(powers)) > KEEPS_STEP or (is_click and keyed[1])):
         return True

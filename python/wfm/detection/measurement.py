@@ -13,7 +13,7 @@ from .spectrogram import Spectrogram
 from .thresholds import CARRIER_WIDTH, FAINT_LINE, FAINTEST, LINE_BINS, OCCUPIED, PLATEAU, SPUR_LEVEL, SPUR_WIDTH
 from .transform import Step
 
-NARROW = 12  # bins; up to this, a signal is measured in finer ones
+NARROW = 10  # bins; up to this, a signal is measured in finer ones
 MARGIN = 2  # rows on either side of a box, in which its true ends may lie
 
 
@@ -45,7 +45,7 @@ def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseba
     if region.ended or step.is_last:
         tail = quiet_lead(samples[lead:][-reach:], signal, noise, True)
         stop = baseband.start + round((len(samples) - tail) / baseband.ratio)
-    return start, stop
+    return start, min(stop, step.samples)
 
 
 def _look_closer(
@@ -114,7 +114,7 @@ def measure(
         start, stop, region.began, region.ended, *spectrogram.edges(region.bins), (low, high), power, None, baseband
     )
     own = floor[region.low - bins.start : region.high - bins.start]
-    if region.width < NARROW:
+    if (high - low) * spectrogram.bins < NARROW:
         clear = region.rows if region.began else clear_rows(region, others, detections.floor)
         _look_closer(burst, spectrogram, step, region, clear, own)
     burst.band = low, high = max(burst.band[0], -0.5), min(burst.band[1], 0.5)

@@ -83,8 +83,8 @@ class Spectrogram:
         `frames` is used up. The phase counts from the stream's start, so that pieces follow on.
         """
         frames = scipy.fft.ifft(frames.reshape(-1, frames.shape[-1]), norm="forward", overwrite_x=True)
-        # An odd `middle` turns half a cycle each frame. Every row has an even number of them.
-        return _kernels.overlap_add(frames, 1 / (self._gain * self.bins), middle % 2 == 1, simd_target())
+        # An odd `middle` turns half a cycle each frame, from one before the first. A row has an even number of them.
+        return _kernels.overlap_add(frames, (-1) ** middle / (self._gain * self.bins), middle % 2 == 1, simd_target())
 
 
 @cache

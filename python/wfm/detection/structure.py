@@ -48,7 +48,8 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
         return False
     lag = SHORTEST_LAG + int(searched.argmax())
     multiples = np.arange(2 * lag, min(4 * lag, len(sizes) - 2), lag)[:, None] + np.arange(-1, 2)
-    return bool(sizes[multiples].max() < ECHO * sizes[lag] and sizes[lag - 8] < sizes[lag] / 2)
+    echo = max(ECHO * sizes[lag], SIGNIFICANCE / 2 * _scatter(searched))
+    return bool(sizes[multiples].max() < echo and sizes[lag - 8] < sizes[lag] / 2)
 
 
 def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low: bool = False) -> bool:
@@ -60,7 +61,7 @@ def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low
     if len(samples) * bandwidth < FEWEST or not power.any():
         return False
     kurtosis = np.mean(power**2)  # 2 for noise
-    if (kurtosis < FLAT_ENVELOPE and not is_low) or (
+    if (kurtosis < FLAT_ENVELOPE[has_edges] and not is_low) or (
         kurtosis < 2.1 and has_edges and _has_symbol_line(power, bandwidth)
     ):
         return True

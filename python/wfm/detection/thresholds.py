@@ -21,10 +21,10 @@ GAIN_DRIFT = 3  # the floor follows a rise of the whole band up to this untested
 GAIN_STEP = 10  # and up to this, if it is noise; or any rise of noise that lasts
 
 # What noise does not show
-FLAT_ENVELOPE = 1.4  # the kurtosis is below this; noise has 2, and about 1.6 when it is clipped hard
+FLAT_ENVELOPE = (1.2, 1.4)  # kurtosis, of the whole band and of a part; noise has 2, and 1.3 if it is clipped hard
 GAP_DEPTH = 6  # brief gaps lie this far below the mean
 ECHO = 0.35  # the correlation at twice a lag, over that at the lag
-SYMBOL_LINE = 0.025  # a line in the envelope's spectrum, or a correlation, over the mean power
+SYMBOL_LINE = 0.022  # a line in the envelope's spectrum, or a correlation, over the mean power
 SIGNIFICANCE = 5  # times the scatter that noise gives to a line
 
 # The detector

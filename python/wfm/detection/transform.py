@@ -13,7 +13,7 @@ from .spectrogram import GROUPS, Spectrogram
 from .thresholds import DRIFT
 
 LOUDEST = 1e11  # more would overflow
-PARTS, MEMORY = 16, 256  # a step's parts, each with a mean; and the parts that the offset is taken from
+PARTS, MEMORY = 64, 1024  # a step's parts, each with a mean; and the parts that the offset is taken from
 
 
 class Step(NamedTuple):
@@ -50,7 +50,7 @@ class Transform:
         return self._transform(min(count, self._spectrogram.step), last=True)
 
     def _offset(self, fresh: Array) -> np.complex64:
-        """The median mean of the latest quiet parts, which a signal at 0 Hz does not move."""
+        """The mean of the latest quiet parts, which a signal at 0 Hz does not move."""
         if len(fresh):
             means, powers = _moments(fresh)
             with np.errstate(all="ignore"):
@@ -62,7 +62,7 @@ class Transform:
         if not len(self._means):
             return np.complex64(0)
         quiet = self._means[self._powers <= DRIFT * np.sort(self._powers)[len(self._powers) // 16]][-2 * PARTS :]
-        return np.complex64(complex(*np.sort(quiet.view(np.float32).reshape(-1, 2), axis=0)[len(quiet) // 2]))
+        return np.complex64(quiet.mean())
 
     def _transform(self, count: int, last: bool = False) -> Step:
         hop, spectrogram, rows = self._hop, self._spectrogram, range(self._rows, self._rows + count)
