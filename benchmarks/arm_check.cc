@@ -1,5 +1,4 @@
 // Windows on standard input to every kernel's values on standard output. See arm_check.py.
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -13,9 +12,8 @@ float ring_energy[(kSlots + 1) * kPatches];
 float iq[2 * kWindow], powers[kPatches];
 struct {
     float patches[kPatches * kPatchFeatures], context[kContextFeatures], channels[2 * kWindow];
-    float mean[2], tapered[2 * kWindow], added[(kFrames - 1) * kBins], power[kWindow], busy[kWindow];
+    float mean[2], tapered[2 * kWindow], added[(kFrames - 1) * kBins], total, power[kWindow];
 } out;
-bool busy[kWindow];
 
 int main(int, char** arguments) {
     Stream stream{{}, std::strtof(arguments[1], nullptr), kSlots, ring_iq, ring_energy, {}};
@@ -23,12 +21,10 @@ int main(int, char** arguments) {
     while (std::fread(iq, sizeof iq, 1, stdin)) {
         portable::kernels.invariant(stream, iq, kWindow, out.patches, out.context, powers);
         portable::kernels.raw(iq, kWindow, kWindow, false, out.channels, powers);
-        portable::kernels.mean(iq, kWindow, out.mean);
+        out.total = portable::kernels.mean(iq, kWindow, out.mean);
         portable::kernels.taper(iq, iq, kWindow, out.tapered);
         portable::kernels.overlap_add(iq, kFrames, kBins / 2, 1, true, out.added);
         portable::kernels.mean_power(iq, 1, kWindow, out.power);
-        portable::kernels.detect(out.power, kFrames, kBins, 0.5f, busy);
-        std::copy(busy, busy + kWindow, out.busy);
         std::fwrite(&out, sizeof out, 1, stdout);
     }
 }

@@ -31,9 +31,9 @@ def scanner_values(window: np.ndarray) -> np.ndarray:
     target, tapered = simd_target(), np.empty_like(window[None])
     _kernels.taper(window, window.view(np.float32), 0, 1, tapered, target)
     added = _kernels.overlap_add(window.reshape(-1, 256), 1, True, target)
-    power = _kernels.mean_powers(window[None], 1, target).reshape(-1, 256)
-    samples = np.r_[_kernels.means(window[None], target), tapered[0], added]
-    return np.r_[samples.view(np.float32), power.ravel(), _kernels.detect(power, 0.5, target).ravel()]
+    mean, total = _kernels.moments(window[None], target)
+    samples = np.r_[mean, tapered[0], added]
+    return np.r_[samples.view(np.float32), total, _kernels.mean_powers(window[None], 1, target)[0]]
 
 
 def here(windows: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from support import (
     model,
     noise,
     run,
+    stored,
     stream,
     tag,
     three_blocks,
@@ -63,7 +64,11 @@ def test_the_scanner_block_agrees_with_the_library_and_sends_bursts():
     )
     assert_same(events, wfm.scan(stream(), RATE))
     assert (events[1].freq_lower_edge, events[1].freq_upper_edge) == pytest.approx((867.7375e6, 867.8625e6), abs=5e3)
-    about, samples = pmt.to_python(store.get_message(1))
+    pdus = [pmt.to_python(message) for message in stored(store)]
+    assert [(about["id"], about["sample_start"], about["sample_count"]) for about, _ in pdus] == [
+        (event.id, event.sample_start, event.sample_count) for event in events
+    ]
+    about, samples = pdus[1]
     assert about["frequency"] == pytest.approx(867.8e6, abs=8e3)
     assert model().identify(samples[None], about["sample_rate"])[0][0] == about["label"] == "lora"
 

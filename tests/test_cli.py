@@ -41,7 +41,10 @@ def test_folders_are_walked_and_events_logged(verb, log, command):
     write_sigmf("day/a", stream()), write_sigmf("day/night/b", stream()), Path("day/notes.txt").write_text("rain")
     status, out, _ = command(verb, "day", "--json", "--log", log)
     printed, text = json_lines(out), Path(log).read_text()
-    assert (status, [event["file"] for event in printed]) == (0, ["day/a.sigmf-meta"] * 3 + ["day/night/b.sigmf-meta"] * 3)
+    assert (status, [event["file"] for event in printed]) == (
+        0,
+        ["day/a.sigmf-meta"] * 3 + ["day/night/b.sigmf-meta"] * 3,
+    )
     logged = list(csv.DictReader(text.splitlines())) if log.endswith("csv") else json_lines(text)
     assert [(row["file"], int(row["id"])) for row in logged] == [(event["file"], event["id"]) for event in printed]
     Path("empty").mkdir()

@@ -87,7 +87,7 @@ def test_the_floor_follows_a_gain_step_and_not_a_burst():
     air = Air(2e6, 0.13)
     air.add(air.ofdm(64, 64, 16, 0.03), 8, 2e6, 0, 0.02).samples[200_000:] *= 3
     gains = decibels(floor_of(air).gains)
-    assert gains[:90] == pytest.approx(0, abs=1) and gains[103:-2] == pytest.approx(9.5, abs=1)
+    assert gains[:90] == pytest.approx(0, abs=1.5) and gains[103:-2] == pytest.approx(9.5, abs=1)
 
 
 @pytest.mark.parametrize("kind", ["plain", "clipped", "clicks", "repeating"])

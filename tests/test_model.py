@@ -15,7 +15,20 @@ BUNDLED = {
     "paper": LABELS,
     "short-range": ["wifi", "lte", "nr", "dvbt", "ble", "zigbee", "noise"],
     "long-range": ["lora", "sigfox", "wisun", "halow", "ook", "fsk", "noise"],
-    "modulation": ["BPSK", "QPSK", "8PSK", "PAM4", "QAM16", "QAM64", "GFSK", "CPFSK", "WBFM", "AM-DSB", "AM-SSB", "noise"],
+    "modulation": [
+        "BPSK",
+        "QPSK",
+        "8PSK",
+        "PAM4",
+        "QAM16",
+        "QAM64",
+        "GFSK",
+        "CPFSK",
+        "WBFM",
+        "AM-DSB",
+        "AM-SSB",
+        "noise",
+    ],
     "uwb": ["los", "nlos"],
 }
 

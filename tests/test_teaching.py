@@ -6,7 +6,7 @@ import pytest
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms.zigbee import Zigbee
-from support import RATE, WFM, boxes, fsk, lora, model, noise, stream, tones, write_sigmf
+from support import RATE, ROOT, WFM, boxes, fsk, lora, model, noise, stream, tones, write_sigmf
 
 
 def labels(samples, taught, rate=RATE):
@@ -28,6 +28,15 @@ def test_a_new_class_is_recognised_and_the_others_stay():
     assert {event.label for event in wfm.scan(np.pad(tones(100_000, 2), 30_000) + noise(160_000), RATE, taught)} == {
         "<b>hopper</b>"
     }
+
+
+def test_a_model_that_was_taught_in_0_2_0_still_works_and_learns():
+    taught = wfm.load(ROOT / "tests/stored/taught-by-0.2.0.onnx")
+    heard = np.pad(tones(100_000, 2), 30_000) + noise(160_000)
+    for find in (wfm.classify, wfm.scan):
+        assert [event.label for event in find(heard, RATE, taught)] == ["hopper"]
+        assert [event.label for event in find(stream(), RATE, taught)] == ["fsk", "lora", "fsk"]
+    assert wfm.teach("meter", meter(60, 0, 0.1), taught, RATE).model.labels[-2:] == ["hopper", "meter"]
 
 
 def test_devices_that_differ_only_in_timing():

@@ -80,7 +80,7 @@ def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Reg
 
 
 def clear_rows(region: Region, others: Iterable[Region], floor: Floor) -> range:
-    """The longest stretch of a region at one gain and with no far stronger signal on; or all of it, if that is brief."""
+    """Its longest stretch at one gain and with no far stronger signal on; or all of it, if that is brief."""
     gains = np.log(floor.gains[region.start - floor.first :][: region.length])
     clear = np.abs(gains - np.sort(gains)[len(gains) // 2]) < math.log(DRIFT)
     for other in others:
