@@ -10,9 +10,14 @@ from .spectrogram import Spectrogram
 COMPARED_CELLS, FEWEST_ROWS = 1 << 12, 12
 
 
+def inner(a: Array, b: Array) -> float:
+    """The real part of the inner product. BLAS would wake threads for it, which then spin on every core."""
+    return float(np.einsum("i,i", *(np.ravel(part).view(part.real.dtype) for part in (a, b))))
+
+
 def correlation(pair: Array) -> float:
     a, b = pair - pair.mean(axis=1, keepdims=True, dtype=float)
-    return float(a @ b / (np.sqrt(a @ a) * np.sqrt(b @ b) or 1))
+    return inner(a, b) / (inner(a, a) ** 0.5 * inner(b, b) ** 0.5 or 1)
 
 
 def envelopes(spectrogram: Spectrogram, first: Region, second: Region) -> Array:

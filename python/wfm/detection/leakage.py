@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.fft
 
-from .comparison import correlation, envelopes
+from .comparison import correlation, envelopes, inner
 from .floor import Floor
 from .regions import Region
 from .spectrogram import Spectrogram
@@ -21,7 +21,7 @@ def _is_image(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
         return False
     rows = box.rows[: max(4096 // box.width, 2)]
     own, other = spectrogram.frames.cut(rows, box.bins), spectrogram.frames.cut(rows, mirror)[..., ::-1]
-    shared = abs(complex(np.sum(own * other))) ** 2 / float(np.vdot(other, other).real)
+    shared = abs(complex(np.sum(own * other))) ** 2 / (inner(other, other) or 1)
     return shared > 0.3 * box.power * len(rows) * spectrogram.row_frames
 
 
@@ -36,8 +36,8 @@ def _clipping(spectrogram: Spectrogram, source: Region, rows: range) -> float:
     frames[0], frames[1, ..., source.low : source.high] = whole, whole[..., source.low : source.high]
     frames[..., middle - 2 : middle + 3] = 0  # what is left of the DC
     squares = np.square(scipy.fft.ifft(frames / (np.abs(whole).max() or 1), overwrite_x=True)).reshape(2, -1)
-    clipped, clean = ((part @ part).real / (np.vdot(part, part).real or 1) for part in squares)
-    return max(float(clean - clipped) / 4, 0) ** 2
+    clipped, clean = (inner(part, part.conj()) / (inner(part, part) or 1) for part in squares)
+    return max((clean - clipped) / 4, 0) ** 2
 
 
 def _is_skirt(spectrogram: Spectrogram, source: Region, box: Region) -> bool:

@@ -6,6 +6,7 @@ from ..core._kernels import quiet_lead
 from ..core.types import Array
 from .bursts import Burst
 from .carriers import FineSpectra
+from .comparison import inner
 from .detector import Detections
 from .extraction import Baseband, channel, clear_rows, extract, foreign_cells
 from .regions import Region
@@ -36,8 +37,8 @@ def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseba
     signal, samples = region.power / spectrogram.bins, baseband.samples
     reach = round((2 * MARGIN + 1) * spectrogram.row * baseband.ratio)
     if region.length <= 2:  # a pulse may be far shorter than its rows, and so stronger
-        power = np.abs(samples).astype(float) ** 2
-        signal = max(signal, float(power @ power / (power.sum() or 1)) / 2 - noise)
+        power = np.square(np.abs(samples), dtype=float)
+        signal = max(signal, inner(power, power) / (float(power.sum()) or 1) / 2 - noise)
     lead = 0
     if region.began or not region.start:
         lead = quiet_lead(samples[:reach], signal, noise, False)
@@ -121,6 +122,6 @@ def measure(
     burst.noise = None if detections.floor.hidden else float(own.sum()) / len(own) * (high - low)
     if power < FAINTEST * (burst.noise or 0):  # then its pulses must stand clear, if it has any
         profile = cells.sum(axis=1, dtype=float) - floor[near].sum()
-        if profile @ profile / profile.sum() / spectrogram.bins < 2 * FAINTEST * (burst.noise or 0):
+        if inner(profile, profile) / profile.sum() / spectrogram.bins < 2 * FAINTEST * (burst.noise or 0):
             return None
     return burst if high > low else None
