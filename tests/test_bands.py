@@ -216,3 +216,11 @@ def test_a_keyed_carrier_is_no_spur():
 @pytest.mark.parametrize("rate", [8e3, 250e3, 2.4e6, 61.44e6])
 def test_plain_noise_gives_nothing(rate):
     assert wfm.scan(gaussian(np.random.default_rng(7), 5_000_000), rate, model()) == []
+
+
+@pytest.mark.parametrize("rate", [48e3, 1e6, 2.4e6, 20e6])
+def test_brief_or_looped_noise_gives_nothing(rate):
+    rng = np.random.default_rng(8)
+    brief = [gaussian(rng, int(count)) for count in np.geomspace(30, 60_000, 40)]
+    for samples in (*brief, np.resize(gaussian(rng, 60_000), 700_000)):
+        assert wfm.scan(samples, rate, model()) == wfm.classify(samples, rate, model()) == [], len(samples)

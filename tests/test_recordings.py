@@ -81,9 +81,8 @@ def test_sigmf_captures_with_header_bytes_retunes_and_times(check):
         },
     ]
     write_sigmf("x", b"12345" + encoded("i1") + b"123" + encoded("i1") + b"end", "ci8", captures, trailing_bytes=3)
-    lines = check(
-        "x", expected=EXPECTED + [{**event, "sample_start": event["sample_start"] + len(SAMPLES)} for event in EXPECTED]
-    )
+    later = [{**one, "sample_start": one["sample_start"] + len(SAMPLES), "id": one["id"] + 3} for one in EXPECTED]
+    lines = check("x", expected=EXPECTED + later)
     assert [line["frequency"] for line in lines] == [868e6] * 3 + [915e6] * 3
     assert lines[3]["rx_time"] == [1577836800, pytest.approx(EXPECTED[0]["sample_start"] / RATE + 1e-9, abs=1e-12)]
 

@@ -43,7 +43,7 @@ class Detector:
         spectrogram = self._spectrogram
         final, oldest = last or now % spectrogram.block == 0, max(self._settled - MARGIN, 0)
         if final:
-            self._floors.update(range(max(now - spectrogram.block, 0), now))
+            self._floors.update(self._full_rows(now, last))
         elif now < spectrogram.block:
             return None
         first = oldest if final else max(now - 3 * spectrogram.step // 2, oldest)
@@ -67,6 +67,14 @@ class Detector:
         done = [*self._done, *regions, *(part for region in regions + known for part in region.parts)]
         self._done = [region for region in done if region.stop > self._settled - MARGIN]
         return Detections(regions, boxes, self._pending, floor)
+
+    def _full_rows(self, now: int, last: bool) -> range:
+        """The last block's, without the stream's first and last, which are partly empty; or else the fullest."""
+        spectrogram = self._spectrogram
+        if rows := range(max(now - spectrogram.block, 1), now - last):
+            return rows
+        fullest = int(spectrogram.profile(range(now), range(spectrogram.bins)).argmax())
+        return range(fullest, fullest + 1)
 
     def _search(self, rows: range, final: bool, last: bool) -> tuple[list[Region], Floor]:
         spectrogram, first, floor = self._spectrogram, rows.start, self._floors.over(rows, final)

@@ -42,7 +42,7 @@ class Finder:
                 yield bursts, Expected(now, [*pending, (self._offset_until, *self._dc_box)])
 
     def finish(self) -> list[Burst]:
-        if not self.samples:
+        if 4 * self.samples < self.spectrogram.bins:  # too few to tell noise from a signal
             return []
         step = self._transform.finish()
         detections = self._detector.detect(step.rows.stop, last=True)

@@ -11,6 +11,7 @@ from ..core.types import Array
 from .thresholds import ECHO, FLAT_ENVELOPE, GAP_DEPTH, SIGNIFICANCE, SYMBOL_LINE
 
 FEWEST = 100  # independent samples; less shows nothing
+FILLED = 0.8  # of an FFT, at most; the zeros after it keep a correlation from wrapping around
 SHORTEST_LAG = 20  # below it, the shape of the spectrum correlates too
 
 
@@ -25,15 +26,15 @@ def _power(samples: Array) -> Array:
 
 
 def _has_symbol_line(power: Array, bandwidth: float) -> bool:
-    """The envelope of PSK and QAM has a line at the symbol rate, which is about the bandwidth."""
+    """The envelope of PSK and QAM has a line at the symbol rate: the bandwidth, or half of one taken far down."""
     sizes = np.abs(scipy.fft.fft(np.minimum(power, 4) - 1, scipy.fft.next_fast_len(len(power)))) / len(power)
-    near = sizes[int(0.7 * bandwidth * len(sizes)) : int(1.15 * bandwidth * len(sizes))]
+    near = sizes[int(0.4 * bandwidth * len(sizes)) : int(1.15 * bandwidth * len(sizes))]
     return bool(near.max() > max(SYMBOL_LINE, SIGNIFICANCE * _scatter(near)))
 
 
-def _has_gaps(part: Array) -> bool:
+def _has_gaps(part: Array, filled: float) -> bool:
     """Packets that follow each other within a row, or the empty symbols of a cell, in a part of the spectrum."""
-    power = _power(scipy.fft.ifft(part))
+    power = _power(scipy.fft.ifft(part)[: int(filled * len(part))])
     means = power[: len(power) // 24 * 24].reshape(-1, 24).mean(axis=1)
     return len(means) > 8 and bool(np.sort(means)[len(means) // 32 + 1] < 1 / GAP_DEPTH)
 
@@ -41,10 +42,11 @@ def _has_gaps(part: Array) -> bool:
 def _has_cyclic_prefix(parts: list[Array]) -> bool:
     """OFDM correlates at one lag, in every part of its spectrum. What merely repeats does so at its multiples too."""
     count = len(parts[0])
-    spectra = np.array([_power(part) for part in parts]) * np.hanning(count).astype(np.float32)
-    sizes = 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count  # two lags a sample, so none is missed
-    searched = sizes[SHORTEST_LAG : count // 2 - 2]
-    if not len(searched) or searched.max() < max((SIGNIFICANCE - 1) * _scatter(searched), SYMBOL_LINE):
+    spectra = np.array([_power(part) for part in parts]) * np.sin(np.linspace(0, np.pi, count, dtype=np.float32))
+    # There are two lags a sample, so that none is missed.
+    sizes = np.pi / 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count
+    searched = sizes[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
+    if not len(searched) or searched.max() < max(SIGNIFICANCE * _scatter(searched), SYMBOL_LINE):
         return False
     lag = SHORTEST_LAG + int(searched.argmax())
     multiples = np.arange(2 * lag, min(4 * lag, len(sizes) - 2), lag)[:, None] + np.arange(-1, 2)
@@ -66,8 +68,9 @@ def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low
     ):
         return True
     # A narrower signal on top of noise shows in one of the band's outer thirds at most.
-    spectrum = scipy.fft.fftshift(scipy.fft.fft(samples, scipy.fft.next_fast_len(len(samples))))
+    size = scipy.fft.next_fast_len(int(len(samples) / FILLED))
+    spectrum = scipy.fft.fftshift(scipy.fft.fft(samples, size))
     low, high = (round((edge + 0.5) * len(spectrum)) for edge in band)
     count = scipy.fft.next_fast_len((high - low) // 3, real=True)
     parts = [spectrum[low : low + count], spectrum[high - count : high]]
-    return all(map(_has_gaps, parts)) or _has_cyclic_prefix(parts)
+    return all(_has_gaps(part, len(samples) / size) for part in parts) or _has_cyclic_prefix(parts)

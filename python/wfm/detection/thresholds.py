@@ -25,7 +25,7 @@ FLAT_ENVELOPE = (1.2, 1.4)  # kurtosis, of the whole band and of a part; noise h
 GAP_DEPTH = 6  # brief gaps lie this far below the mean
 ECHO = 0.35  # the correlation at twice a lag, over that at the lag
 SYMBOL_LINE = 0.022  # a line in the envelope's spectrum, or a correlation, over the mean power
-SIGNIFICANCE = 5  # times the scatter that noise gives to a line
+SIGNIFICANCE = 4.6  # times the scatter that noise gives to a line, which one in 10^9 reaches
 
 # The detector
 PAUSE = (2.5e-4, 0.012)  # the silence that a box outlasts, for the widest and the narrowest signals
