@@ -20,6 +20,7 @@ class Kind:
     is_family: bool = False  # a modulation and no standard, so it holds at any rate
     bandwidth: tuple[float, float] = (0, math.inf)  # Hz
     duration: tuple[float, float] = (0, math.inf)  # seconds, of one burst
+    fewest_cycles: float = 0  # bandwidth times duration, of the shortest burst
     lowest_rate: float = 0  # S/s at which it can be told
     repeat_gap: float = 0  # seconds; like bursts this close are one transmission
     colour: str | None = None

@@ -14,6 +14,7 @@ POOLED_MOST = 8  # more windows than this are reported to the network as this ma
 TAUGHT_SLOPE = 60.0  # how fast a taught class's odds grow with similarity past its limit
 WIDEST_TEMPO, TEMPO_SLOPE, TEMPO_SPREAD = 0.5, 15.0, 0.1  # in the log of a ratio of timings
 KIND_SHARE = 0.9  # of its family's probability, that a more specific label needs
+EVIDENCE = (0.6, 3)  # windows: between these, the odds that a label needs fall to the card's
 RETAINED = 0.1  # a transmission keeps its label for as long as that has this probability
 UNTRAINED_RATES = 2  # a standard is not named at this many times the model's highest rate, or as far below its lowest
 
@@ -61,16 +62,19 @@ class Decider:
         kinds = [kind_of(name) if name in card.classes else Kind(is_family=True) for name in self.names]
         trained = card.rates[0] / UNTRAINED_RATES, card.rates[1] * UNTRAINED_RATES
         self._limits = np.array(
-            [(k.lowest_rate, *((0, np.inf) if k.is_family else trained), *k.bandwidth, *k.duration) for k in kinds]
+            [
+                (k.lowest_rate, *((0, np.inf) if k.is_family else trained), *k.bandwidth, *k.duration, k.fewest_cycles)
+                for k in kinds
+            ]
         ).T
 
     def restricted(self, probabilities: Array, extent: Extent) -> Array:
         """What the catalogue rules out goes to the label's family, or if that is ruled out too, to `unknown`."""
         rate, model_rate, narrowest, widest, shortest, longest = (np.asarray(value)[..., None] for value in extent)
-        lowest_rate, slowest, fastest, least_width, most_width, least_time, most_time = self._limits
+        lowest_rate, slowest, fastest, least_width, most_width, least_time, most_time, cycles = self._limits
         possible = (rate >= lowest_rate) & (model_rate >= slowest) & (model_rate <= fastest)
         possible = possible & (widest >= least_width) & (narrowest <= most_width)
-        possible = possible & (longest >= least_time) & (shortest <= most_time)
+        possible = possible & (longest >= least_time) & (shortest <= most_time) & (longest * widest >= cycles)
         result = ((probabilities * ~possible) @ self.families + probabilities) * possible
         result[:, -1] += np.maximum(probabilities.sum(axis=1) - result.sum(axis=1), 0)
         return result
@@ -117,21 +121,25 @@ class Decider:
     def noise_probability(self, probabilities: Array) -> Array:
         return np.zeros(len(probabilities), np.float32) if self.noise is None else probabilities[:, self.noise]
 
-    def decide(self, probabilities: Array) -> tuple[Array, Array]:
-        """The most specific label that is likely enough, as an index into `names`, and how likely."""
-        rows, known = np.arange(len(probabilities)), self.thresholds.known
+    def decide(self, probabilities: Array, windows: Array | float = POOLED_MOST) -> tuple[Array, Array]:
+        """The most specific label that is likely enough, as an index into `names`, and how likely.
+
+        A fragment of anything may resemble a class, so the fewer the `windows`, the better the odds that a label needs.
+        """
+        rows, weight = np.arange(len(probabilities)), np.clip(windows, *EVIDENCE) / EVIDENCE[1]
+        known, share = (least / (least + (1 - least) * weight) for least in (self.thresholds.known, KIND_SHARE))
         best = probabilities.argmax(axis=1)
         wide = probabilities @ self.families
         parent = self.parent[best]
         choice = np.where(wide[rows, parent] >= known, parent, len(self.names) - 1)
-        choice = np.where(wide[rows, best] >= np.maximum(known, KIND_SHARE * wide[rows, parent]), best, choice)
+        choice = np.where(wide[rows, best] >= np.maximum(known, share * wide[rows, parent]), best, choice)
         if self.noise is not None:
             choice[probabilities[:, self.noise] > self.thresholds.event_noise] = self.noise
         return choice, np.minimum(wide[rows, choice], 1)
 
-    def name(self, probabilities: Array) -> str:
+    def name(self, probabilities: Array, windows: float = POOLED_MOST) -> str:
         """As `decide`, for one row."""
-        return self.names[int(self.decide(probabilities[None])[0][0])]
+        return self.names[int(self.decide(probabilities[None], windows)[0][0])]
 
     def confidence(self, probabilities: Array, label: str) -> float:
         """The probability of a label or any kind of it, for one row."""

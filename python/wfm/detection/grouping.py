@@ -5,14 +5,30 @@ from .floor import Floor
 from .leakage import is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, PLATEAU, STEADIER, WIDEST_SHIFT
+from .thresholds import FLAT_ENVELOPE, KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, PLATEAU, STEADIER, WIDEST_SHIFT
+
+FEWEST_FM_ROWS = 32
+
+
+def _is_one_fm(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool:
+    """Two lasting parts of a wide FM, such as video and its sync, take turns and have a flat envelope in sum."""
+    shared = len(strong.shared_rows(weak))
+    if shared < max(FEWEST_FM_ROWS, 0.8 * strong.length, 0.8 * weak.length) or strong.power > LIKE_POWER * weak.power:
+        return False
+    if strong.gap(weak) > max(strong.width, weak.width):
+        return False
+    powers = envelopes(spectrogram, strong, weak)
+    is_flat = powers[2].var() < (FLAT_ENVELOPE[1] - 1) * powers[2].mean() ** 2
+    return bool(is_flat) and correlation(powers[:2]) < -KEEPS_STEP
 
 
 def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool:
     gap, shared = strong.gap(weak), strong.shared_rows(weak)
     widest = WIDEST_SHIFT * spectrogram.bins / spectrogram.rate
-    if shared.stop < shared.start - 1 or gap > widest:
+    if shared.stop < shared.start - 1:
         return False
+    if gap > widest:
+        return _is_one_fm(spectrogram, strong, weak)
     wide, ratio = weak if weak.width >= strong.width else strong, weak.power / strong.power
     if 2 * len(shared) < min(strong.length, weak.length):
         # One hands over to the other, as a bare carrier to its data: the band changes and the power does not.
@@ -28,7 +44,9 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
     if wide is weak and len(shared) >= weak.length - 2 and 6 * abs(strong.centre - weak.centre) < weak.width < widest:
         return weak.power < strong.power  # a voice's sidebands around its carrier
     alike = PLATEAU * weak.power > strong.power and 2 * len(shared) > max(strong.length, weak.length)
-    if wide.width + gap > 2 * widest or len(shared) < 2 or not (aligned or alike):
+    if wide.width + gap > 2 * widest:
+        return _is_one_fm(spectrogram, strong, weak)
+    if len(shared) < 2 or not (aligned or alike):
         return False
     powers = envelopes(spectrogram, strong, weak)
     (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)

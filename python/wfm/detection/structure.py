@@ -12,6 +12,7 @@ from .thresholds import ECHO, FLAT_ENVELOPE, GAP_DEPTH, SIGNIFICANCE, SYMBOL_LIN
 
 FEWEST = 100  # independent samples; less shows nothing
 FILLED = 0.8  # of an FFT, at most; the zeros after it keep a correlation from wrapping around
+MOST_PEAK_LAGS = 8  # a comb of spurs correlates about equally at many
 SHORTEST_LAG = 20  # below it, the shape of the spectrum correlates too
 
 
@@ -47,6 +48,8 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     sizes = np.pi / 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count
     searched = sizes[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
     if not len(searched) or searched.max() < max(SIGNIFICANCE * _scatter(searched), SYMBOL_LINE):
+        return False
+    if np.count_nonzero(3 * searched > 2 * searched.max()) > MOST_PEAK_LAGS:
         return False
     lag = SHORTEST_LAG + int(searched.argmax())
     multiples = np.arange(2 * lag, min(4 * lag, len(sizes) - 2), lag)[:, None] + np.arange(-1, 2)

@@ -23,15 +23,16 @@ class Group:
     label: int | None = None  # what a window was sure of
     hold: float = 0
     update: float = 0
+    before: int = 0  # samples of its signal in earlier updates
     ongoing: bool = False  # it was cut for an update
 
 
 class Segmenter:
-    """`holds` and `updates` are in samples, and `parents` are indices, for each label."""
+    """`holds` and `updates` are in samples, and `parents` are indices, for each label and last for `unknown`."""
 
     def __init__(self, holds: Sequence[float], updates: Sequence[float], parents: Sequence[int]) -> None:
         self._holds, self._updates, self._parents = holds, updates, parents
-        self._count = 0
+        self._count, self._unknown = 0, len(parents) - 1
         self.open: Group | None = None
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
         self._stop_before_rival = 0
@@ -47,7 +48,8 @@ class Segmenter:
             against = False
             if group is not None:
                 if sure and group.label is not None and group.label != best:
-                    against = likelihoods[self._parents[group.label], index - first] < CONTRADICTS
+                    family = self._parents[group.label]
+                    against = family == self._unknown or likelihoods[family, index - first] < CONTRADICTS
                 pause = start - group.stop
                 if pause > group.hold or (sure and pause > self._holds[best]):
                     closed.append(group)
@@ -56,7 +58,8 @@ class Segmenter:
                     group.ongoing = True
                     closed.append(group)
                     carried = min(CARRIED, index - group.first)
-                    group = Group(index, index, group.stop, stop, carried, group.label, group.hold, group.update)
+                    kept = (carried, group.label, group.hold, group.update, group.before + group.stop - group.start)
+                    group = Group(index, index, group.stop, stop, *kept)
                     self._rival = None
             if group is None:
                 group, against = Group(index, index, start, stop, update=self._updates[best]), False
@@ -66,7 +69,9 @@ class Segmenter:
                 self._rival, self._stop_before_rival = Group(index, index, start, stop), group.stop
             elif index + 1 - self._rival.first >= PATIENCE:
                 group.last, group.stop = self._rival.first, self._stop_before_rival
-                if group.last > group.first:
+                if group.last == group.first + 1 and group.stop == self._rival.start and not group.carried:
+                    self._rival.first, self._rival.start = group.first, group.start  # an onset may look like anything
+                elif group.last > group.first:
                     closed.append(group)
                 group, self._rival = self._rival, None
             group.last, group.stop = index + 1, stop

@@ -105,7 +105,8 @@ class Tracker:
         probabilities = decider.without_noise(probabilities, means[:, -1] > 0.5)
         if segment.rate:
             probabilities = decider.restricted(probabilities, self._extent(groups, place, correlations))
-        choices, confidences = (column.tolist() for column in decider.decide(probabilities))
+        windows = [(group.stop - group.start) / self.model.window + group.carried for group in groups]
+        choices, confidences = (column.tolist() for column in decider.decide(probabilities, np.array(windows)))
 
         still_open = self._segmenter.open
         self._first_row = still_open.first - still_open.carried if still_open else offset + len(rows)
@@ -143,7 +144,7 @@ class Tracker:
         rate, window = place.segment.rate or ASSUMED_RATE, self.model.window
         first = place.segment.first_sample + window
         last = place.first_sample + place.sample_count - window if place.ends_segment else math.inf
-        lengths = np.array([group.stop - group.start for group in groups])
+        lengths = np.array([group.before + group.stop - group.start for group in groups])
         whole = [not (g.carried or g.ongoing) and first <= g.start and g.stop < last for g in groups]
         narrowest, widest = bandwidth_bounds(correlations)
         longest = np.where(whole, lengths + window / SLICES, np.inf)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,13 +16,13 @@ MOST_SAMPLES = 16 * 4096  # of one burst's baseband; more would not change the a
 EDGE = 0.42  # cycles a sample; a band that reaches this far may go on past the receiver's
 
 
-@dataclass(frozen=True)
-class Opinions:
+class Opinions(NamedTuple):
     """A row for each burst."""
 
     probabilities: Array  # see `Decider`; none is left for `noise`, since something is there
     embeddings: Array
     signatures: Array
+    windows: Array  # how much the model saw
 
 
 def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
@@ -57,6 +57,7 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     pooled = np.add.reduceat(embeddings * chosen[:, None], firsts) / counts[:, None]
     probabilities, signatures = model.judge(pooled, counts)
     probabilities = model.decider.without_noise(probabilities)
-    return Opinions(
-        model.decider.restricted(probabilities, _extent(bursts, rate)) if rate else probabilities, pooled, signatures
-    )
+    if rate:
+        probabilities = model.decider.restricted(probabilities, _extent(bursts, rate))
+    windows = np.array([burst.length * burst.baseband.ratio for burst in bursts]) / model.window
+    return Opinions(probabilities, pooled, signatures, windows)

@@ -66,7 +66,7 @@ class Merger:
         burst, last = piece.burst, known.last
         known.hear(piece, burst.length / self._rate)
         if known.id is None and last is not burst and known.probabilities is not None and piece.label != CARRIER:
-            known.label = self._decider.name(known.probabilities)
+            known.label = self._decider.name(known.probabilities, known.windows)
         habits, cut = self._habits[known.label], not (burst.began and last.ended)
         if known.events and burst.start - last.stop <= max(habits.hangover, self._slack * cut):
             known.events[-1].append(piece)
@@ -103,7 +103,7 @@ class Merger:
         if (bare := known.bare_label(pieces, self._rate)) or probabilities is None:
             label = bare or UNKNOWN
         elif label == CARRIER or (known.id is not None and not decider.allows(probabilities, label)):
-            label = decider.name(probabilities)
+            label = decider.name(probabilities, known.windows)
         if known.id is None or label != known.label:
             known.id, known.label = next(self._ids), label
         sure = 1.0 if bare or probabilities is None else decider.confidence(probabilities, label)

@@ -77,12 +77,12 @@ class Scanner:
         pieces, signals = [Piece(burst, CARRIER) for burst in bursts if burst.pure], [b for b in bursts if not b.pure]
         if signals:
             opinions, decider = classify(self.model, signals, self._segment.rate), self.model.decider
-            names = (decider.names[choice] for choice in decider.decide(opinions.probabilities)[0])
+            names = (decider.names[choice] for choice in decider.decide(opinions.probabilities, opinions.windows)[0])
             # A spur's label must not pass to a burst that follows it.
             labels = (
                 CARRIER if b.spur_like and not b.began else label for b, label in zip(signals, names, strict=True)
             )
-            pieces += map(Piece, signals, labels, opinions.probabilities, opinions.embeddings, opinions.signatures)
+            pieces += map(Piece, signals, labels, *opinions)
         return pieces
 
 

@@ -21,6 +21,7 @@ class Piece:
     probabilities: Array | None = None
     embedding: Array | None = None
     signature: Array | None = None
+    windows: float = 0.0
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +33,7 @@ class Transmission:
     id: int | None = None  # once an event has gone out, after which the label stands
     probabilities: Array | None = None
     weight: float = 0.0  # seconds in `probabilities`
+    windows: float = 0.0  # that the model has seen
     until: float = 0  # the latest sample at which a further burst may start
     band: tuple[float, float] | None = None  # of the last event
     modulated_until: int = 0  # the end of the last event that was no bare carrier
@@ -46,7 +48,7 @@ class Transmission:
     def hear(self, piece: Piece, seconds: float) -> None:
         if piece.probabilities is None:
             return
-        self.weight = min(self.weight, MEMORY) + seconds
+        self.weight, self.windows = min(self.weight, MEMORY) + seconds, self.windows + piece.windows
         mean = piece.probabilities if self.probabilities is None else self.probabilities
         self.probabilities = mean + (piece.probabilities - mean) * (seconds / self.weight)
 
