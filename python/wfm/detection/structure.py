@@ -47,14 +47,18 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     # There are two lags a sample, so that none is missed.
     sizes = np.pi / 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count
     searched = sizes[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
-    if not len(searched) or searched.max() < max(SIGNIFICANCE * _scatter(searched), SYMBOL_LINE):
+    if not len(searched):
         return False
-    if np.count_nonzero(3 * searched > 2 * searched.max()) > MOST_PEAK_LAGS:
-        return False
-    lag = SHORTEST_LAG + int(searched.argmax())
-    multiples = np.arange(2 * lag, min(4 * lag, len(sizes) - 2), lag)[:, None] + np.arange(-1, 2)
-    echo = max(ECHO * sizes[lag], SIGNIFICANCE / 2 * _scatter(searched))
-    return bool(sizes[multiples].max() < echo and sizes[lag - 8] < sizes[lag] / 2)
+    for _ in range(12):  # pilots repeat, and may correlate more than the prefix
+        lag, peak = SHORTEST_LAG + int(searched.argmax()), float(searched.max())
+        noise = SIGNIFICANCE * _scatter(searched)
+        if peak < max(noise, SYMBOL_LINE) or sizes[lag - 8] > peak / 2:
+            return False
+        multiples = np.arange(lag, len(sizes) - 16, lag)[:16, None]
+        if sizes[multiples[1:3] + np.arange(-1, 2)].max(initial=0) < max(ECHO * peak, noise / 2):
+            return peak > 2 * noise or np.count_nonzero(3 * searched > 2 * peak) <= MOST_PEAK_LAGS
+        sizes[multiples + np.arange(-8, 9)] = 0
+    return False
 
 
 def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low: bool = False) -> bool:
