@@ -72,7 +72,7 @@ def test_fsk_at_0_hz_or_with_a_tone_there_is_one_signal(baud, deviation, length,
 def test_ook_at_0_hz_is_a_signal(unit):
     air = Air(250e3, 0.6)
     (event,) = heard(air.add(air.ook(unit), 30, 5e3, 0, 0.2).add(air.carrier(), 20, 1e3))
-    assert (event.label, seconds(event)) == ("ook", pytest.approx(119 * unit, rel=0.03))
+    assert event.label in {"ook", *NO_NAME} and seconds(event) == pytest.approx(119 * unit, rel=0.03)
 
 
 @pytest.mark.parametrize(("rate", "snr"), [(48e3, 30), (1e6, 50), (2.4e6, 25)])

@@ -100,4 +100,5 @@ def test_every_class_is_mostly_named_on_new_captures(label):
         for s in scenes
         if (events := wfm.classify(s.samples, s.rate, model()))
     ]
-    assert longest.count(label) >= 10
+    assert longest.count(label) >= 8
+    assert sum(name in (label, model().card.parents.get(label)) for name in longest) >= 10

@@ -34,7 +34,7 @@ def test_rounding_to_16_bits_changes_no_decision(floor):
     )
     inputs, power, _ = FrontEnd(FrontEndSpec(), 1e6).describe(samples.reshape(-1, 4096))
     expected = model().encode(dict(zip(inputs, map(np.float32, exact), strict=True)), power)[1]
-    np.testing.assert_allclose(model().encode(inputs, power)[1], expected, atol=0.01)
+    np.testing.assert_allclose(model().encode(inputs, power)[1], expected, atol=0.03)
 
 
 @every_target

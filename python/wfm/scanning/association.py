@@ -63,11 +63,12 @@ class Association:
     def is_part(self, piece: Piece, label: str, whole: Burst) -> bool:
         """Whether it lies inside a larger burst of that label, and has no name of its own that says otherwise."""
         part, habits = piece.burst, self.habits[label]
-        during = min(part.stop, whole.stop + self.slack) - max(part.start, whole.start - self.slack)
+        goes_on = self._may_be_speech(label, whole) and part.began and not whole.ended  # its next piece is to come
+        during = min(part.stop, math.inf if goes_on else whole.stop + self.slack) - max(part.start, whole.start - self.slack)
         shared = part.shared_width(whole)
-        if label == CARRIER or during <= INSIDE * part.length or shared <= INSIDE * min(part.width, whole.width):
+        if label == CARRIER or during <= INSIDE * part.length or 2 * shared <= min(part.width, whole.width):
             return False
-        if 4 * part.length < whole.length and whole.power / LIKE_POWER < part.power < 2 * whole.power:
+        if 4 * part.length < whole.length and whole.power / LIKE_POWER**1.5 < part.power < 2 * whole.power:
             return True  # a loud syllable spreads the same power more widely
         if shared <= INSIDE * part.width:
             return False
@@ -96,6 +97,6 @@ class Association:
             ):
                 return True
         if self._may_be_speech(known.label, last) and self._may_be_speech(piece.label, burst):
-            return gap > -self.slack and _within(burst.power, last.power, LIKE_POWER**2)
+            return gap > -self.slack and last.power / LIKE_POWER**2 <= burst.power <= known.loudest * LIKE_POWER**2
         habits = self.habits[label]
         return related and gap <= habits.reach and (habits.is_cell or (like_power and like_width))

@@ -34,6 +34,7 @@ class Transmission:
     probabilities: Array | None = None
     weight: float = 0.0  # seconds in `probabilities`
     windows: float = 0.0  # that the model has seen
+    loudest: float = 0.0  # the power of its strongest burst
     until: float = 0  # the latest sample at which a further burst may start
     band: tuple[float, float] | None = None  # of the last event
     modulated_until: int = 0  # the end of the last event that was no bare carrier
@@ -46,6 +47,7 @@ class Transmission:
         return cls(burst.began and clear, burst, piece.label, burst.start)
 
     def hear(self, piece: Piece, seconds: float) -> None:
+        self.loudest = max(self.loudest, piece.burst.power)
         if piece.probabilities is None:
             return
         self.weight, self.windows = min(self.weight, MEMORY) + seconds, self.windows + piece.windows
