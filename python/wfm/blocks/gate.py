@@ -30,6 +30,7 @@ MARGIN = 4096  # samples that pass on each side of a burst, since its first and 
 # Samples before the margin, from which a decoder learns the noise floor. After zeros they fade in, because
 # an amplitude detector takes a step from silence to noise for a pulse, and misses the packet behind it.
 LEAD_IN = 16384
+DOUBT = 0.05  # the probability of the chosen labels from which an `unknown` burst passes
 LASTING = ("rx_rate", "rx_freq")  # tags that still hold when their own sample is dropped
 
 
@@ -89,10 +90,18 @@ class _Worker(StreamReader):
 
     def _choose(self, events: list[Event]) -> None:
         for event in events:
-            if event.label in self.wanted:
+            if event.label in self.wanted or self._may_be_wanted(event):
                 self._spans.append((event.sample_start - MARGIN - LEAD_IN, event.sample_stop + MARGIN))
                 about = to_dict(event_fields(event, self.wall_clock))
                 self._tags.append((event.sample_start, symbol("wfm_event"), about))
+
+    def _may_be_wanted(self, event: Event) -> bool:
+        """A burst that is too unclear to name may still decode, and a decoder loses nothing by trying."""
+        if event.label != UNKNOWN or event.evidence is None:
+            return False
+        model = self._engine.model
+        (probabilities,), _ = model.judge(event.evidence[None], np.array([-(-event.sample_count // model.window)]))
+        return sum(probabilities[model.decider.names.index(label)] for label in self.wanted) >= DOUBT
 
     def _release(self, until: int) -> None:
         while self._first < until:

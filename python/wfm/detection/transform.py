@@ -1,6 +1,7 @@
 """Samples to the frames of a `Spectrogram`, a step at a time, without the receiver's DC offset."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ import scipy.fft
 
 from ..core import _kernels
 from ..core.simd import simd_target
+from ..core.threads import Shares
 from ..core.types import Array
 from .spectrogram import GROUPS, Spectrogram
 from .thresholds import DRIFT
 
+BATCH = 1 << 17  # samples that a thread transforms at a time
 LOUDEST = 1e11  # more would overflow
 PARTS, MEMORY = 64, 1024  # a step's parts, each with a mean; and the parts that the offset is taken from
 
@@ -75,11 +78,17 @@ class Transform:
         if last:
             stream[len(stream) - len(fade) :] *= fade[::-1]
             self._buffer[self._held :] = 0
-        frames = spectrogram.frames.cut(rows).reshape(-1, spectrogram.bins)
-        _kernels.taper(self._buffer, spectrogram.taper, 0, hop, frames, simd_target())
-        if not np.shares_memory(transformed := scipy.fft.fft(frames, overwrite_x=True), frames):
-            frames[:] = transformed
-        spectrogram.power.cut(rows)[:] = power = _kernels.mean_powers(frames, spectrogram.row_frames, simd_target())
-        spectrogram.coarse.cut(rows)[:] = np.einsum("rgb->rg", power.reshape(count, GROUPS, -1))
+        Shares(count, max(BATCH // spectrogram.row, 2)).run(partial(self._fill, rows))
         self._buffer[:hop], self._held, self._rows = stream[-hop:], hop, rows.stop
         return Step(rows, self.samples, abs(complex(offset)) ** 2, last)
+
+    def _fill(self, rows: range, parts: Iterator[slice]) -> None:
+        """These parts of the `rows` that the buffer holds."""
+        spectrogram, target = self._spectrogram, simd_target()
+        for part in parts:
+            frames = spectrogram.frames.cut(rows[part]).reshape(-1, spectrogram.bins)
+            _kernels.taper(self._buffer, spectrogram.taper, part.start * spectrogram.row, self._hop, frames, target)
+            if not np.shares_memory(transformed := scipy.fft.fft(frames, overwrite_x=True), frames):
+                frames[:] = transformed
+            spectrogram.power.cut(rows[part])[:] = power = _kernels.mean_powers(frames, spectrogram.row_frames, target)
+            spectrogram.coarse.cut(rows[part])[:] = np.einsum("rgb->rg", power.reshape(len(power), GROUPS, -1))

@@ -64,7 +64,9 @@ class Association:
         """Whether it lies inside a larger burst of that label, and has no name of its own that says otherwise."""
         part, habits = piece.burst, self.habits[label]
         goes_on = self._may_be_speech(label, whole) and part.began and not whole.ended  # its next piece is to come
-        during = min(part.stop, math.inf if goes_on else whole.stop + self.slack) - max(part.start, whole.start - self.slack)
+        during = min(part.stop, math.inf if goes_on else whole.stop + self.slack) - max(
+            part.start, whole.start - self.slack
+        )
         shared = part.shared_width(whole)
         if label == CARRIER or during <= INSIDE * part.length or 2 * shared <= min(part.width, whole.width):
             return False
