@@ -4,6 +4,7 @@ import gc
 import subprocess
 import sys
 import weakref
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -77,7 +78,7 @@ def test_a_hundred_interruptions_lose_no_sample_and_no_event(steps):
     np.testing.assert_array_equal(passed["tag"].data(), samples)
     np.testing.assert_array_equal(passed["zero"].data(), gated(samples))
     assert set(cuts[:-1]) <= {pmt.to_long(t.value) for t in passed["tag"].tags() if str(t.key) == "from"}
-    for sink, kind in zip(sinks, (wfm.Engine, wfm.Engine, wfm.Scanner), strict=True):
+    for sink, kind in zip(sinks, (wfm.Engine, partial(wfm.Engine, backstop=False), wfm.Scanner), strict=True):
         engine, expected = kind(model(), RATE), []
         for start, stop in pairwise(cuts):
             expected += engine.feed(samples[start:stop]) + engine.restart(Segment(stop, RATE))

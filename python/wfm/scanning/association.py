@@ -68,7 +68,7 @@ class Association:
             part.start, whole.start - self.slack
         )
         shared = part.shared_width(whole)
-        if label == CARRIER or during <= INSIDE * part.length or 2 * shared <= min(part.width, whole.width):
+        if label == CARRIER or during <= INSIDE * part.length or 3 * shared <= min(part.width, whole.width):
             return False
         if 4 * part.length < whole.length and whole.power / LIKE_POWER**1.5 < part.power < 2 * whole.power:
             return True  # a loud syllable spreads the same power more widely
