@@ -14,15 +14,16 @@ from ..core.windows import ASSUMED_RATE, Segment, Windows
 from .scorer import Scores
 
 STRETCH, STRETCH_SAMPLES = 0.13, (1 << 14, 1 << 17)  # seconds, and the limits
-SURE = 0.01  # the probability of noise below which the model needs no help
+SURE = 0.001  # the probability of noise below which the model needs no help
+LIKELY = 0.3  # and below which its word suffices for a weak signal that detection finds too
 CHANGE = 1.4  # a ratio of mean powers
 PEAK = 5  # a sixteenth of a window over the mean power
 LOOKS_A_SECOND, MOST_SAVED = 5, 4  # of the stream; and how many looks can be saved up
 LONGEST_TRUST = 2.0, 1 << 25  # seconds or samples, after which it looks anyway
 
 
-def _signals(samples: Array, rate: float) -> list[tuple[int, int]]:
-    """The start and stop of each signal that outweighs the noise of the whole band."""
+def _signals(samples: Array, rate: float) -> list[tuple[int, int, bool]]:
+    """The start and stop of each signal, and whether it outweighs the noise of the whole band."""
     from ..detection.finder import Finder  # scipy takes longer to import than most files to classify
 
     finder = Finder(rate)
@@ -30,9 +31,9 @@ def _signals(samples: Array, rate: float) -> list[tuple[int, int]]:
     # What has only just begun may be a gain step. The next stretch will show.
     bursts = [burst for burst in bursts if burst.ended or 8 * burst.length > len(samples)]
     return [
-        (burst.start, burst.stop)
+        (burst.start, burst.stop, burst.power * (burst.band[1] - burst.band[0]) > (burst.noise or 0))
         for burst in bursts
-        if not (burst.pure or burst.spur_like) and burst.power * (burst.band[1] - burst.band[0]) > (burst.noise or 0)
+        if not (burst.pure or burst.spur_like)
     ]
 
 
@@ -105,8 +106,10 @@ class Backstop:
         start = stretch[0][1].place.first_sample + stretch[0][2].start * self._window
         samples = np.concatenate([windows for windows, _, _ in stretch]).ravel()[: end - start]
         on = np.zeros(self._count, bool)
-        for first, last in _signals(samples, self._rate):
-            on[first // self._window : (last - 1) // self._window + 1] = True
+        heard = np.concatenate([scores.probabilities[part, self._noise] < LIKELY for _, scores, part in stretch])
+        for first, last, is_strong in _signals(samples, self._rate):
+            during = slice(first // self._window, (last - 1) // self._window + 1)
+            on[during] |= heard[during] | is_strong
         self._steady = bool(on.all())
         for windows, scores, part in stretch if is_held else ():
             _mark(scores, part, on[: len(windows)])
