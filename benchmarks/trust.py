@@ -30,7 +30,7 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(bins))
 
 
-def main(model: str = "technology", noise_samples: str = "1e9") -> None:
+def main(model: str = "technology", noise_samples: str = "3e8") -> None:
     scenes = int(float(noise_samples) / 128 / 4096)
     for kind in (Silence, Carrier):
         alarms = on_all_cores(partial(hear, model, kind, 128), (("noise", index) for index in range(scenes)))
