@@ -56,6 +56,10 @@ def real(known: list[list[wfm.Event]]) -> None:
     for label in ("adsb", "dmr", "lte-v2x"):
         files, shares, lost, lost_real, warned = list(recordings(f"other/{label}/*")), [], [], [], 0
         for path, samples, rate in files:
+            if not wfm.classify(samples, rate, BASE):
+                print(f"{path.stem}: no signal is heard, so nothing is learnt")
+                shares.append(0.0)
+                continue
             lesson = wfm.teach(label, samples, BASE, rate)
             shares.append(np.mean([share(lesson.model, label, *other[1:]) for other in files if other[0] != path]))
             drop = before - [share(lesson.model, *recording) for recording in scored]

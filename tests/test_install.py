@@ -107,7 +107,7 @@ def test_cmake_and_make_install(source):
 def test_without_gnu_radio(wheel):
     folder = environment("env", with_gnu_radio=False)
     call(folder / "python", "-m", "pip", "install", "--no-deps", wheel)
-    assert "lora: 1 event" in call(folder / "wfm", "scan", write_sigmf("x", stream()))
+    assert "lora: 1 transmission" in call(folder / "wfm", "scan", write_sigmf("x", stream()))
     assert "needs GNU Radio" in call(folder / "wfm", "demo", check=False)
     assert "FAULT  GNU Radio" in call(folder / "wfm", "doctor", check=False)
     assert "DVB-T needs GNU Radio" in call(folder / "wfm", "synth", "dvbt", "-o", "made", check=False)

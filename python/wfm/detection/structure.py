@@ -46,7 +46,8 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     spectra = np.array([_power(part) for part in parts]) * np.sin(np.linspace(0, np.pi, count, dtype=np.float32))
     # There are two lags a sample, so that none is missed.
     sizes = np.pi / 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count
-    searched = sizes[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
+    left = sizes.copy()  # without the lags that proved to repeat
+    searched = left[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
     if not len(searched):
         return False
     for _ in range(12):  # pilots repeat, and may correlate more than the prefix
@@ -57,7 +58,7 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
         multiples = np.arange(lag, len(sizes) - 16, lag)[:16, None]
         if sizes[multiples[1:3] + np.arange(-1, 2)].max(initial=0) < max(ECHO * peak, noise / 2):
             return peak > 2 * noise or np.count_nonzero(3 * searched > 2 * peak) <= MOST_PEAK_LAGS
-        sizes[multiples + np.arange(-8, 9)] = 0
+        left[multiples + np.arange(-8, 9)] = 0
     return False
 
 
