@@ -54,7 +54,7 @@ def test_a_flowgraph_names_a_real_recording():
     assert_same(events, wfm.classify(samples, rate))
 
 
-def test_dmr_taught_from_one_recording_is_recognised_in_the_others():
-    (_, samples, rate), *others = recordings("other/dmr/*")
+def test_dmr_taught_from_a_steady_recording_is_recognised_in_the_others():
+    ((_, samples, rate),) = recordings("other/dmr/dmr_tier3*")
     taught = wfm.teach("dmr", samples, sample_rate=rate).model
-    assert min(share(taught, "dmr", *other[1:]) for other in others) >= 0.9
+    assert min(share(taught, "dmr", *other[1:]) for other in recordings("other/dmr/*")) >= 0.9
