@@ -148,10 +148,11 @@ def test_an_interrupted_run_resumes_to_the_same_weights(small, monkeypatch):
     assert len(steps) == 25 + 2 * 7
 
 
-@pytest.mark.parametrize(("name", "digest"), [("technology", "7cdd8d61f1d1d235"), ("paper", "bf8172efd409685b")])
-def test_checkpoints_keep_the_names_that_0_1_0_gave_them(name, digest):
+def test_a_recipe_and_encoder_of_0_2_0_keep_their_checkpoint_s_name(monkeypatch):
+    monkeypatch.setattr(runs, "start_file", lambda _: ROOT / "tests/stored/encoder-0.2.0.npz")
+    recipe = train.load_recipe(ROOT / "tests/stored/recipe-0.2.0.yaml")
     examples = SimpleNamespace(store=SimpleNamespace(key="key"), indices=np.arange(3))
-    assert runs._checkpoint(train.load_recipe(name), examples, "runs", "fine-tuning").name == f"fine-tuning-{digest}.pt"
+    assert runs._checkpoint(recipe, examples, "runs", "fine-tuning").name == "fine-tuning-7cdd8d61f1d1d235.pt"
 
 
 @pytest.mark.parametrize(("front_end", "network"), [("raw", "paper"), ("iq", "filters"), ("invariant", "invariant")])

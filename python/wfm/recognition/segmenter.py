@@ -28,11 +28,11 @@ class Group:
 
 
 class Segmenter:
-    """`holds` and `updates` are in samples, and `parents` are indices, for each label and last for `unknown`."""
+    """`holds` and `updates` are in samples, and `parents` are indices, for each label."""
 
     def __init__(self, holds: Sequence[float], updates: Sequence[float], parents: Sequence[int]) -> None:
         self._holds, self._updates, self._parents = holds, updates, parents
-        self._count, self._unknown = 0, len(parents) - 1
+        self._count = 0
         self.open: Group | None = None
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
         self._stop_before_rival = 0
@@ -48,8 +48,7 @@ class Segmenter:
             against = False
             if group is not None:
                 if sure and group.label is not None and group.label != best:
-                    family = self._parents[group.label]
-                    against = family == self._unknown or likelihoods[family, index - first] < CONTRADICTS
+                    against = likelihoods[self._parents[group.label], index - first] < CONTRADICTS
                 pause = start - group.stop
                 if pause > group.hold or (sure and pause > self._holds[best]):
                     closed.append(group)
