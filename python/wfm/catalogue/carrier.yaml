@@ -1,3 +1,2 @@
-# A bare carrier: a spur, an oscillator's leakage or the receiver's DC offset.
-is_family: true
+description: A bare carrier, such as a spur, an oscillator's leakage or the receiver's DC offset
 colour: '#9e9e9e'

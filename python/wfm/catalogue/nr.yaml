@@ -1,6 +1,12 @@
-# 5G cells. An idle one sends only its sync blocks, 3.6 MHz wide or more, every 20 ms.
+description: 5G cells
+parent: ofdm
+bands: [[617M, 960M], [1710M, 2200M], [2496M, 2690M], [3300M, 4200M]]
+decoder: srsRAN
 bandwidth: [1.5M, 400M]
 duration: [3e-5, 1e9]
 lowest_rate: 3M
-repeat_gap: 0.025
+hangover: 0.005
+fills_band: true
+repeat_gap: 0.025  # an idle cell sends only its sync blocks, every 20 ms
+tried_on_air: true
 colour: '#f06292'

@@ -1,6 +1,11 @@
-# The uplink, at 100 or 600 baud: 0.18 to 2.1 s a frame, of 112 bits or more.
+description: Sigfox uplinks, at 100 or 600 Bd
+parent: psk
+bands: [[868M, 868.3M], [902M, 923.3M]]
+decoder: renard
 bandwidth: [40, 2.5k]
 duration: [0.15, 3]
-fewest_cycles: 70
+fewest_cycles: 70  # a frame has 112 bits or more
 lowest_rate: 2k
+hangover: 0.04
+report_interval: 3
 colour: '#80deea'

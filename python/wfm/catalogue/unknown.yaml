@@ -1,4 +1,4 @@
-# Whatever has no name.
-is_family: true
+description: Whatever has no name
 repeat_gap: 0.06
+report_interval: 1
 colour: '#ffffff'

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.types import NOISE, WfmError
 from ..recordings.writing import save_recording
 from ..synth.scene import WINDOW, capture, draw_emitter
-from ..synth.waveforms import FAMILIES, HELD_OUT
+from ..synth.waveforms import WAVEFORMS
 from . import options
 
 LONGEST = 1024 * WINDOW
@@ -17,7 +17,7 @@ LONGEST = 1024 * WINDOW
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "labels", nargs="*", metavar="LABEL", help=f"any of {', '.join(FAMILIES)} (default: all that models know)"
+        "labels", nargs="*", metavar="LABEL", help=f"any of {', '.join(sorted(WAVEFORMS))} (default: all)"
     )
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
     parser.add_argument("--count", type=int, default=10, help="recordings of each label (default: %(default)s)")
@@ -28,9 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    labels, rate = arguments.labels or [label for label in FAMILIES if label not in HELD_OUT], arguments.rate
-    if unknown := set(labels) - set(FAMILIES):
-        raise WfmError(f"the synthesiser has no {min(unknown)!r}; it has {', '.join(FAMILIES)}")
+    labels, rate = arguments.labels or sorted(WAVEFORMS), arguments.rate
+    if unknown := set(labels) - set(WAVEFORMS):
+        raise WfmError(f"the synthesiser has no {min(unknown)!r}; it has {', '.join(sorted(WAVEFORMS))}")
     if not 0 < (arguments.samples or 1) <= LONGEST or arguments.seed < 0 or not abs(arguments.snr or 0) < 150:
         raise WfmError(f"--samples must be 1 to {LONGEST:,}, --seed 0 or more, and --snr within 150 dB of 0")
     windows = arguments.samples and -(-arguments.samples // WINDOW)

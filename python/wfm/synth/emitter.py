@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -61,6 +62,26 @@ class Emitter(ABC):
     def working_rate(self, view: View) -> float:
         """A multiple of the receiver's rate that holds the signal with its skirts."""
         return view.rate * float(np.ceil(2 * self.bandwidth / view.rate))
+
+
+class Waveform(NamedTuple):
+    emitter: type[Emitter]
+    weight: float  # its share of the default model's scenes
+    learned_as: str | None  # the label that a network is taught for it, if that is neither its own nor its parent's
+
+
+WAVEFORMS: dict[str, list[Waveform]] = {}  # by label; import it from `waveforms`, which fills it
+E = TypeVar("E", bound=type[Emitter])
+
+
+def waveform(label: str, weight: float, learned_as: str | None = None) -> Callable[[E], E]:
+    """Makes a class one of the waveforms of a label in the catalogue."""
+
+    def register(emitter: E) -> E:
+        WAVEFORMS.setdefault(label, []).append(Waveform(emitter, weight, learned_as))
+        return emitter
+
+    return register
 
 
 class PacketEmitter(Emitter):

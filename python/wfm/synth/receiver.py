@@ -58,6 +58,9 @@ def add_clicks(rng: Rng, samples: Array, rate: float) -> None:
     else:
         period = max(rate / pick(rng, [100, 1e3, 8e3, 8e3, log_uniform(rng, 1e4, 2e5), log_uniform(rng, 1e4, 2e5)]), 20)
         places = (np.arange(rng.random(), len(samples) / period) * period).astype(int)
+    if chance(rng, 0.2):  # a spark gives a cluster of them
+        spread = log_uniform(rng, 100, 3000)
+        places = (places[:8, None] + rng.exponential(spread, int(spread / log_uniform(rng, 5, 50))).astype(int)).ravel()
     length = int(log_uniform(rng, 1, 14))
     clicks = gaussian(rng, len(places) * length).reshape(-1, length) * np.exp(-2 * np.arange(length) / length)
     if chance(rng, 0.4):  # a clock's edge is the same each time

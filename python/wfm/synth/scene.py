@@ -11,7 +11,7 @@ from .draw import chance, decibels, gaussian, log_uniform, pick, weighted
 from .dsp import band_noise, phasor
 from .emitter import Emitter, View
 from .receiver import receive
-from .waveforms import FAMILIES
+from .waveforms import WAVEFORMS
 from .waveforms.fsk import Fsk
 
 WINDOW = 4096
@@ -46,7 +46,7 @@ class Scene:
 def draw_emitter(rng: Rng, label: str, rate: float | None = None) -> Emitter:
     """A device, and with `rate` one that people meet at that rate."""
     for _ in range(300):
-        emitter = weighted(rng, FAMILIES[label])(rng)
+        emitter = weighted(rng, {one.emitter: one.weight for one in WAVEFORMS[label]})(rng)
         if rate is None or emitter.rates[0] <= rate <= emitter.rates[1]:
             return emitter
     raise WfmError(f"the synthesiser makes no {label} at {rate:g} S/s")
@@ -146,7 +146,7 @@ def capture(
     if ideal:
         samples = antenna + gaussian(rng, count) * np.float32(1 if label == NOISE else pick(rng, [1, 1, 0.01, 0]))
     else:
-        if label in ("lte", "nr", "dvbt") and chance(rng, 0.35):
+        if label in ("lte", "nr", "dvbt", "broadcast-fm") and chance(rng, 0.35):
             antenna += _neighbours(rng, emitter, view, peak**0.5, count)
         if chance(rng, 0.12):  # a software transmitter's oscillator leaks, also between bursts
             antenna += phasor(np.arange(count) * (view.offset / rate)) * np.float32(peak**0.5 * decibels(rng, -45, -20))

@@ -13,9 +13,10 @@ class Head(nn.Module):
 
     def __init__(self, evidence: int, classes: int) -> None:
         super().__init__()
-        self.hidden = nn.Linear(evidence + 1, 48)
-        self.classify = nn.Linear(48, classes)
-        self.sign = nn.Linear(48, 24, bias=False)
+        width = 48 if classes <= 16 else 128
+        self.hidden = nn.Linear(evidence + 1, width)
+        self.classify = nn.Linear(width, classes)
+        self.sign = nn.Linear(width, 24, bias=False)
 
     def forward(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
         hidden = self.hidden(pooled).relu()

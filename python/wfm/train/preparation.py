@@ -35,7 +35,8 @@ def _is_open_set(recipe: Recipe) -> bool:
 
 
 def _background_type(recipe: Recipe) -> type[Background] | None:
-    if not _is_open_set(recipe) or any(UNKNOWN in spec.shares for spec in recipe.data):
+    has_own = any(spec.kind == "synth" and (UNKNOWN in spec.shares or not spec.shares) for spec in recipe.data)
+    if has_own or not _is_open_set(recipe):
         return None
     frames = recipe.front_end.kind == "iq" or FRAMES & {spec.kind for spec in recipe.data}
     return ModulationBackground if frames else Background

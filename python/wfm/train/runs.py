@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from ..core.card import Card
+from ..core.catalogue import catalogue
 from ..core.files import check_writable, locked
 from ..core.model import Model, load
 from ..core.signatures import pack
@@ -87,8 +88,12 @@ def train_network(recipe: Recipe, examples: Examples, team: Team, work: PathLike
 
 
 def to_model(network: Network, recipe: Recipe, classes: tuple[str, ...]) -> Model:
-    parents = {child: parent for child, parent in recipe.parents.items() if {child, parent} <= set(classes)}
-    timing = {label: times for label, times in recipe.timing.items() if label in (*classes, UNKNOWN)}
+    """Parents and timing are the catalogue's, unless the recipe gives them."""
+    kinds = {label: kind for label, kind in catalogue().items() if label in (*classes, UNKNOWN)}
+    parents = {label: kind.parent or "" for label, kind in kinds.items() if not kind.other_families} | recipe.parents
+    parents = {child: parent for child, parent in parents.items() if {child, parent} <= set(classes)}
+    timing = {label: kind.timing for label, kind in kinds.items()} | recipe.timing
+    timing = {label: times for label, times in timing.items() if label in (*classes, UNKNOWN)}
     card = Card(
         recipe.name, classes, recipe.front_end, parameter_count(network),
         thresholds=recipe.thresholds, parents=parents, timing=timing, recipe=recipe.for_card(),

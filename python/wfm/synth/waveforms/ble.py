@@ -4,11 +4,14 @@ import numpy as np
 
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, payload, weighted
-from .fsk import Fsk, alternating
+from ..emitter import waveform
+from ..framing import alternating
+from .fsk import Fsk
 
 ADVERTISING_ADDRESS = (0x8E89BED6 >> np.arange(32)) & 1
 
 
+@waveform("ble", 8)
 class Ble(Fsk):
     native_rates = (2e6, 4e6, 4e6, 5e6, 8e6, 10e6, 20e6)
     shortest_gap = 150e-6

@@ -8,18 +8,11 @@ import numpy as np
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, payload, pick, weighted
 from ..dsp import keyed, phasor, root_raised_cosine, shape_pulses
-from ..emitter import Packet, PacketEmitter
+from ..emitter import Packet, PacketEmitter, waveform
+from ..framing import alternating, bits, manchester, number, remainder
 
 # The sixteen words of EN 13757-4's three-out-of-six code.
 THREE_OF_SIX = np.array([22, 13, 14, 11, 28, 25, 26, 19, 44, 37, 38, 35, 52, 49, 50, 41], np.uint8)
-
-
-def alternating(count: int) -> Array:
-    return np.arange(count) % 2
-
-
-def manchester(bits: Array) -> Array:
-    return np.column_stack([bits, 1 - bits]).ravel()
 
 
 class Fsk(PacketEmitter):
@@ -59,6 +52,7 @@ class Fsk(PacketEmitter):
         return Packet(int(len(levels) * rate / self.baud), render)
 
 
+@waveform("fsk", 12)
 class Telemetry(Fsk):
     """Remotes, sensors, alarms and pagers: any rate, deviation and line code."""
 
@@ -77,14 +71,15 @@ class Telemetry(Fsk):
         self.length = log_uniform(rng, 40, 1500)
 
     def levels(self, rng: Rng) -> Array:
-        bits = payload(rng, int(self.length * rng.uniform(0.7, 1.3)), self.coding == "whitened")
+        data = payload(rng, int(self.length * rng.uniform(0.7, 1.3)), self.coding == "whitened")
         if self.coding == "manchester":
-            bits = manchester(bits)
+            data = manchester(data)
         elif self.coding == "pulse width":
-            bits = np.column_stack([np.ones_like(bits), bits, np.zeros_like(bits)]).ravel()
-        return 2 * np.r_[alternating(self.preamble), payload(rng, 16), bits] - 1
+            data = np.column_stack([np.ones_like(data), data, np.zeros_like(data)]).ravel()
+        return 2 * np.r_[alternating(self.preamble), payload(rng, 16), data] - 1
 
 
+@waveform("wmbus", 2.5)
 class WirelessMbus(Fsk):
     """EN 13757-4 meters, in modes S (Manchester), T (three out of six) and C (not whitened)."""
 
@@ -99,15 +94,22 @@ class WirelessMbus(Fsk):
         self.tune(rng, baud, 2 * deviation / baud, pick(rng, [None, None, None, 1]))
 
     def levels(self, rng: Rng) -> Array:
-        bits = np.r_[payload(rng, 128, False), payload(rng, 8 * int(rng.integers(8, 100)), chance(rng, 0.7))]
+        """A frame of format A: its length, a header, and blocks of sixteen octets, each with its check bits."""
+        blocks = [payload(rng, 128, chance(rng, 0.7)) for _ in range(int(rng.integers(1, 6)))]
+        blocks[0][:8] = number(0x78, 8)  # application data with no header of its own
+        blocks.insert(0, np.r_[number(9 + 16 * len(blocks), 8), number(0x44, 8), payload(rng, 64, False)])
+        frame = np.concatenate([np.r_[block, 1 - remainder(block, 0x13D65)] for block in blocks])
         if self.mode == "S":
-            bits = manchester(bits)
+            chips = np.r_[bits("000111011010010110"), manchester(1 - frame)]
         elif self.mode == "T":
-            words = THREE_OF_SIX[bits.reshape(-1, 4) @ [8, 4, 2, 1]]
-            bits = np.unpackbits(words[:, None], axis=1)[:, 2:].ravel()
-        return 2 * np.r_[alternating(38), 0, 0, 0, 0, 1, 1, 1, 1, 0, 1, bits] - 1
+            words = THREE_OF_SIX[frame.reshape(-1, 4) @ [8, 4, 2, 1]]
+            chips = np.r_[bits("0000111101"), np.unpackbits(words[:, None], axis=1)[:, 2:].ravel()]
+        else:
+            chips = np.r_[bits("0000111101"), bits("0x54CD"), frame]
+        return 2 * np.r_[alternating(38), chips, alternating(8)] - 1
 
 
+@waveform("fsk", 1)
 class FourLevel(Fsk):
     """Narrow four-level FSK, as digital voice and paging use it."""
 
@@ -130,6 +132,7 @@ class FourLevel(Fsk):
         return payload(rng, 2 * self.length, chance(rng, 0.5)).reshape(-1, 2) @ [4 / 3, 2 / 3] - 1
 
 
+@waveform("fsk", 5.5)
 class PacketRadio(Fsk):
     """The GFSK of transceiver chips and small satellites, from 9.6 kbaud to 3 Mbaud.
 
@@ -150,21 +153,7 @@ class PacketRadio(Fsk):
         self.preamble, self.length = pick(rng, [8, 8, 16, 32, 64]), log_uniform(rng, 80, 4000)
 
     def levels(self, rng: Rng) -> Array:
-        bits = payload(rng, int(self.length * rng.uniform(0.7, 1.3)), chance(rng, 0.7))
+        data = payload(rng, int(self.length * rng.uniform(0.7, 1.3)), chance(rng, 0.7))
         if chance(rng, 0.15):  # a few words, again and again
-            bits = np.resize(bits[: 8 * int(log_uniform(rng, 1, 12))], len(bits))
-        return 2 * np.r_[alternating(self.preamble), bits] - 1
-
-
-class Wideband(Fsk):
-    """Fast GFSK that is not BLE: Bluetooth basic rate, and GSM's GMSK."""
-
-    shortest_gap = 3e-5
-
-    def __init__(self, rng: Rng) -> None:
-        baud, index, bt = pick(rng, [(1e6, rng.uniform(0.28, 0.35), 0.5), (1625e3 / 6, 0.5, 0.3)])
-        self.tune(rng, baud, index, bt)
-        self.rates = (2 * baud, 30.72e6)
-
-    def levels(self, rng: Rng) -> Array:
-        return 2 * payload(rng, int(log_uniform(rng, 126, 2870))) - 1
+            data = np.resize(data[: 8 * int(log_uniform(rng, 1, 12))], len(data))
+        return 2 * np.r_[alternating(self.preamble), data] - 1

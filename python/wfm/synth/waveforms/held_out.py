@@ -1,98 +1,83 @@
-"""Signals that no model has met, in training or in calibration. They measure `unknown`."""
+"""Signals that no model has met, in training or in calibration. Each should be `unknown`, or its true family."""
 
 import numpy as np
 
 from ...core.types import Rng
-from ..draw import chance, log_uniform, pick, wander
-from ..dsp import band_noise, either_side, ofdm, phasor, qam
+from ..draw import pick, wander
+from ..dsp import either_side, keyed, ofdm, phasor, qam, root_raised_cosine, shape_pulses
 from ..emitter import Emitter, Signal, View
 
 
-class Dab(Emitter):
-    """Transmission mode I: a null symbol, then 76 symbols of pi/4-DQPSK on 1536 carriers."""
-
-    bandwidth = 1.537e6
-    rates = (2e6, 20e6)
-    native_rates = (2.048e6,)
-    delay_spread = 3e-6
-    masked = True
-
+class Fixed(Emitter):
     def __init__(self, rng: Rng) -> None:
         pass
 
-    def transmit(self, rng: Rng, view: View) -> Signal:
-        frames = [
-            np.r_[
-                np.zeros(2656, np.complex64),
-                ofdm(np.cumprod(qam(rng, 4, (76, 1536)), axis=0), either_side(768), 2048, 504),
-            ]
-            for _ in range(int(view.seconds / 0.096) + 2)
-        ]
-        return Signal(np.concatenate(frames)[rng.integers(len(frames[0])) :], 2.048e6)
 
+class Drm(Fixed):
+    """Digital Radio Mondiale in mode B: 206 carriers 46.875 Hz apart."""
 
-class Radar(Emitter):
-    """A steady train of plain, chirped or Barker-coded pulses."""
-
-    def __init__(self, rng: Rng) -> None:
-        self.kind = pick(rng, ["plain", "chirp", "barker"])
-        self.width = log_uniform(rng, 1e-6, 5e-6) if self.kind == "plain" else log_uniform(rng, 10e-6, 100e-6)
-        self.bandwidth = {"plain": 2, "chirp": log_uniform(rng, 30, 100), "barker": 26}[self.kind] / self.width
-        self.period = max(log_uniform(rng, 250e-6, 2e-3), 10 * self.width)
-        self.rates = (max(2e6, 1.2 * self.bandwidth), 61.44e6)
-        self.telling_time = 3 * self.period
+    bandwidth, rates, masked, telling_time = 9.7e3, (12e3, 250e3), True, 0.3
 
     def transmit(self, rng: Rng, view: View) -> Signal:
-        rate = self.working_rate(view)
-        time = np.arange(int(view.seconds * rate) + 1) / rate + rng.random() * self.period
-        through = time % self.period / self.width
-        samples = (through < 1).astype(np.complex64)
-        on = through[through < 1]
-        if self.kind == "chirp":
-            samples[through < 1] = phasor(self.bandwidth * self.width * on * (on - 1) / 2)
-        elif self.kind == "barker":
-            samples[through < 1] = np.array([1, 1, 1, 1, 1, -1, -1, 1, 1, -1, 1, -1, 1])[(13 * on).astype(int)]
-        return Signal(samples, rate)
+        return Signal(ofdm(qam(rng, 64, (int(view.seconds * 37.5) + 2, 206)), either_side(103), 512, 128), 24e3)
 
 
-class BroadcastFm(Emitter):
-    """Stereo sound, the 19 kHz pilot and RDS, at 75 kHz peak deviation."""
+class Wimax(Fixed):
+    """A 10 MHz mobile WiMAX downlink, on for 29 symbols of each 5 ms frame."""
 
-    bandwidth = 180e3
-    rates = (240e3, 10e6)
-    native_rates = (250e3, 1e6, 2.4e6)
-    telling_time = 10e-3
+    bandwidth, rates, masked, telling_time = 9.2e6, (11e6, 40e6), True, 5e-3
 
-    def __init__(self, rng: Rng) -> None:
-        self.tilt, self.stereo = rng.uniform(0.3, 0.9), chance(rng, 0.8)
+    def transmit(self, rng: Rng, view: View) -> Signal:
+        frames = np.zeros((int(view.seconds / 5e-3) + 1, 56_000), np.complex64)
+        for frame in frames:
+            frame[: 29 * 1152] = ofdm(qam(rng, pick(rng, [4, 16]), (29, 840)), either_side(420), 1024, 128)
+        return Signal(frames.ravel(), 11.2e6)
+
+
+class DvbS2(Fixed):
+    """16APSK at 2 MBd."""
+
+    bandwidth, rates, telling_time = 2.2e6, (3e6, 30.72e6), 1e-3
+
+    def transmit(self, rng: Rng, view: View) -> Signal:
+        points = np.r_[0.41 * phasor((np.arange(4) + 0.5) / 4), 1.13 * phasor((np.arange(12) + 0.5) / 12)]
+        return Signal(
+            shape_pulses(rng.choice(points, int(view.seconds * 2e6) + 2), root_raised_cosine(0.25, 4), 4), 8e6
+        )
+
+
+class Rtty(Fixed):
+    """45.45 Bd with a shift of 170 Hz."""
+
+    bandwidth, rates, telling_time = 250.0, (8e3, 96e3), 1.0
+
+    def transmit(self, rng: Rng, view: View) -> Signal:
+        position = np.arange(int(view.seconds * view.rate) + 1) * (45.45 / view.rate)
+        frequency = 85 * keyed(rng.choice([-1, 1], int(position[-1]) + 2), position, 0.05)
+        return Signal(phasor(np.cumsum(frequency) / view.rate), view.rate)
+
+
+class Apt(Fixed):
+    """A weather satellite's picture, as AM on a 2400 Hz subcarrier, on FM of 17 kHz deviation."""
+
+    bandwidth, rates, telling_time = 34e3, (48e3, 2.4e6), 0.05
 
     def transmit(self, rng: Rng, view: View) -> Signal:
         rate = self.working_rate(view)
         count = int(view.seconds * rate) + 1
-        sound = band_noise(rng, count, 50 / rate, 15e3 / rate, self.tilt) * (0.3 + 0.08 * wander(rng, count, rate / 20))
-        pilot = phasor(np.arange(count) * (19e3 / rate))
-        data = band_noise(rng, count, 500 / rate, 2e3 / rate).real
-        multiplex = sound.real + self.stereo * (0.4 * sound.imag * (pilot**2).imag + 0.09 * pilot.imag)
-        return Signal(
-            phasor(np.cumsum(np.clip(multiplex + 0.04 * data * (pilot**3).real, -1, 1)) * (75e3 / rate)), rate
-        )
+        audio = np.clip(0.55 + 0.25 * wander(rng, count, rate / 1500), 0.1, 1) * phasor(np.arange(count) * 2400 / rate)
+        return Signal(phasor(np.cumsum(audio.real) * (17e3 / rate)), rate)
 
 
-class AnalogueTv(Emitter):
-    """Negative amplitude modulation by 64 us lines, with an FM sound carrier 5.5 MHz above."""
+class Vor(Fixed):
+    """An aircraft's beacon: AM by 30 Hz, and by a 9960 Hz subcarrier that 30 Hz swings."""
 
-    bandwidth = 7e6
-    rates = (8e6, 30.72e6)
-
-    def __init__(self, rng: Rng) -> None:
-        self.detail = log_uniform(rng, 5, 100)
+    bandwidth, rates, telling_time = 21e3, (48e3, 2.4e6), 0.1
 
     def transmit(self, rng: Rng, view: View) -> Signal:
-        rate, line = 16e6, 1024
-        lines = int(view.seconds * rate / line) + 2
-        picture = wander(rng, line, self.detail) + 0.3 * wander(rng, lines * line, self.detail).reshape(lines, line)
-        video = np.clip(0.4 + 0.15 * picture, 0.1, 0.7)
-        video[:, :192], video[:, 24:99] = 0.73, 1  # blanking, and the sync pulse in it
-        n = np.arange(lines * line)
-        sound = 0.22 * phasor(n * (5.5e6 / rate) + 3 * wander(rng, len(n), 8000))
-        return Signal(((video.ravel() + sound) * phasor(n * (-2.75e6 / rate)) * 1.8).astype(np.complex64), rate)
+        time = np.arange(int(view.seconds * view.rate) + 1) / view.rate
+        subcarrier = phasor(9960 * time + 16 / (2 * np.pi) * phasor(30 * time).imag).real
+        return Signal((1 + 0.3 * phasor(30 * time + rng.random()).real + 0.3 * subcarrier) + 0j, view.rate)
+
+
+HELD_OUT: dict[type[Emitter], str] = {Drm: "ofdm", Wimax: "ofdm", DvbS2: "psk", Rtty: "fsk", Apt: "fm", Vor: "am"}

@@ -5,9 +5,10 @@ import numpy as np
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, pick, weighted
 from ..dsp import phasor
-from ..emitter import Packet, PacketEmitter, View
+from ..emitter import Packet, PacketEmitter, View, waveform
 
 
+@waveform("lora", 9)
 class Lora(PacketEmitter):
     shortest_gap = 5e-3
     frequency_error = 3e3

@@ -8,13 +8,14 @@ import scipy.fft
 from ...core.types import Rng
 from ..draw import chance, decibels, log_uniform, pick, weighted
 from ..dsp import qam, zadoff_chu
-from ..emitter import Emitter, Signal, View
+from ..emitter import Emitter, Signal, View, waveform
 from .grid import Grid, normal_prefixes
 
 SPACING = 15e3
 TDD_PATTERNS = ("DSUUUDSUUU", "DSUUDDSUUD", "DSUDDDSUDD", "DSUDDDSUDD", "DSUUUDDDDD")
 
 
+@waveform("lte", 12)
 class Downlink(Emitter):
     """Reference signals, synchronisation, broadcast and control channels, and traffic."""
 
@@ -91,6 +92,7 @@ class Downlink(Emitter):
                 grid.fill(rng, grid.area(top + symbol, (identity + 3 * (n + port)) % 6, step=6), 4, gain)
 
 
+@waveform("lte", 1.5)
 class Uplink(Downlink):
     """SC-FDMA on a few resource blocks, with a reference symbol in the middle of each slot."""
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.types import Array, Rng
 from ..draw import chance, decibels, log_uniform, pick, weighted
-from ..emitter import Emitter, Signal, View
+from ..emitter import Emitter, Signal, View, waveform
 from .grid import Grid, normal_prefixes
 
 RESOURCE_BLOCKS = {15e3: (25, 52, 52, 79, 106), 30e3: (24, 51, 51, 78, 106, 106, 162, 217, 273)}
@@ -19,6 +19,7 @@ def _synchronisation(identity: int) -> tuple[Array, Array]:
     return np.asarray(py3gpp.nrPSS(identity)), np.asarray(py3gpp.nrSSS(identity))
 
 
+@waveform("nr", 11)
 class Downlink(Emitter):
     """SS/PBCH blocks, tracking references, control, and shared channels with their DM-RS."""
 

@@ -5,10 +5,11 @@ import numpy as np
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, payload, pick, wander, weighted
 from ..dsp import keyed, phasor
-from ..emitter import Packet, PacketEmitter
-from .fsk import alternating, manchester
+from ..emitter import Packet, PacketEmitter, waveform
+from ..framing import alternating, manchester
 
 
+@waveform("ook", 25)
 class Ook(PacketEmitter):
     """`unit` is the shortest pulse, in seconds."""
 
@@ -16,7 +17,7 @@ class Ook(PacketEmitter):
     peer_chance = 0.05
 
     def __init__(self, rng: Rng, unit: float | None = None) -> None:
-        drawn = log_uniform(rng, 100e-6, 2e-3) if chance(rng, 0.75) else log_uniform(rng, 4e-7, 100e-6)
+        drawn = log_uniform(rng, 100e-6, 4e-3) if chance(rng, 0.75) else log_uniform(rng, 2e-6, 100e-6)
         self.unit = unit or drawn
         self.bandwidth = 3 / self.unit
         self.rates = (max(8e3, min(3 / self.unit, 2e6), 1 / self.unit), min(61.44e6, 12000 / self.unit))

@@ -1,16 +1,17 @@
-"""What is no technology: an empty band, a bare carrier, and made-up signals that teach `unknown`."""
+"""What is no technology: an empty band, a bare carrier, and made-up signals that teach the families and `unknown`."""
 
 import numpy as np
 
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, pick, wander
 from ..dsp import band_noise, constellation, either_side, keyed, ofdm, phasor, qam, root_raised_cosine, shape_pulses
-from ..emitter import Emitter, Packet, PacketEmitter, Signal, View
+from ..emitter import Emitter, Packet, PacketEmitter, Signal, View, waveform
 
 # Useful symbol times of the OFDM that has a label, which made-up OFDM keeps clear of.
 KNOWN_SYMBOLS = np.array([3.2, 12.8, 32, 33.33, 66.67, 96, 224, 896, 1024]) * 1e-6
 
 
+@waveform("noise", 21)
 class Silence(Emitter):
     bandwidth = 1.0
     rates = (8e3, 61.44e6)
@@ -22,6 +23,7 @@ class Silence(Emitter):
         return Signal(np.zeros(0, np.complex64), view.rate)
 
 
+@waveform("noise", 4)
 class Carrier(Silence):
     """Always on, with an oscillator's drift and hum."""
 
@@ -61,8 +63,9 @@ class MadeUp(PacketEmitter):
         return Signal(self.wave(np.random.default_rng(self.seed), rng, int(view.seconds * rate) + 1, rate), rate)
 
 
+@waveform("psk", 9)
 class SingleCarrier(MadeUp):
-    """PSK and QAM, some spread by a short code."""
+    """PSK and QAM, some offset, stepped or spread by a short code."""
 
     def working_rate(self, view: View) -> float:
         return 3 * self.bandwidth
@@ -73,10 +76,14 @@ class SingleCarrier(MadeUp):
         )
         code = qam(device, 2, pick(device, [1, 1, 1, 1, 7, 15, 31]))
         symbols = np.outer(points[rng.integers(len(points), size=count // 4 // len(code) + 2)], code).ravel()
+        if chance(device, 0.15):  # steps of a quarter turn either way
+            symbols = phasor(np.cumsum(rng.choice([-1, 1], len(symbols))) / 4)
         taps = root_raised_cosine(device.uniform(0.1, 0.8), 4, 6) if chance(device, 0.85) else np.ones(4, np.float32)
-        return shape_pulses(symbols, taps, 4)
+        samples = shape_pulses(symbols, taps, 4)
+        return samples.real + 1j * np.roll(samples.imag, 2 * (len(points) == 4 and chance(device, 0.2)))
 
 
+@waveform("ofdm", 6)
 class Multicarrier(MadeUp):
     """OFDM with a numerology that no label has."""
 
@@ -104,8 +111,9 @@ class Multicarrier(MadeUp):
         return ofdm(cells, carriers, self.size, self.size // pick(device, [4, 8, 16]))
 
 
+@waveform("am", 0.7)
 class Voice(MadeUp):
-    """AM, double and single sideband, of sound that swells and fades."""
+    """AM, with its carrier, of sound that swells and fades."""
 
     bandwidths = (1e3, 200e3)
 
@@ -113,13 +121,16 @@ class Voice(MadeUp):
         top = self.bandwidth / 2 / rate
         sound = band_noise(rng, count, top / 15, top, device.uniform(0, 1))
         sound *= (0.4 + np.abs(wander(rng, count, 100 / top))).astype(np.float32)
-        return pick(device, [1 + device.uniform(0.25, 0.6) * sound.real, 1 + 0.4 * sound.real, sound.real * 1.4, sound])
+        return 1 + device.uniform(0.25, 0.6) * sound.real
 
 
+@waveform("fm", 4)
 class AngleModulated(MadeUp):
-    """Frequency modulation by noise or by a few tones."""
+    """Frequency modulation by noise or by a few tones, at other widths than two-way radio's and broadcasting's."""
 
-    bandwidths = (6e3, 10e6)
+    def __init__(self, rng: Rng) -> None:
+        self.bandwidths = pick(rng, [(30e3, 90e3), (500e3, 10e6)])
+        super().__init__(rng)
 
     def wave(self, device: Rng, rng: Rng, count: int, rate: float) -> Array:
         top = self.bandwidth / rate * log_uniform(device, 0.03, 0.4)
@@ -132,6 +143,7 @@ class AngleModulated(MadeUp):
         return phasor(np.cumsum(message, dtype=float) * (self.bandwidth / rate * log_uniform(device, 0.06, 0.3)))
 
 
+@waveform("chirp", 3)
 class Sweep(MadeUp):
     """A carrier that is swept as a sine, a triangle, or a sawtooth faster than any LoRa symbol."""
 
@@ -143,6 +155,7 @@ class Sweep(MadeUp):
         return phasor(np.cumsum(sweep, dtype=float) * (self.bandwidth / rate))
 
 
+@waveform("fsk", 0.7)
 class ManyTones(MadeUp):
     """A carrier that hops among 8 to 64 tones."""
 
@@ -153,6 +166,7 @@ class ManyTones(MadeUp):
         return phasor(np.cumsum(keyed(levels, position, 0.03)) * (self.bandwidth / rate))
 
 
+@waveform("unknown", 4)
 class NoiseBursts(MadeUp):
     """Bursts of band-limited noise, down to a few cycles long."""
 
@@ -165,6 +179,7 @@ class NoiseBursts(MadeUp):
         return band_noise(rng, count + 64, -self.bandwidth / rate / 2, self.bandwidth / rate / 2)
 
 
+@waveform("unknown", 2)
 class ResidualCarrier(MadeUp):
     """A carrier whose phase is keyed by a little and whose level dips at times, as beacons and time signals send."""
 
@@ -178,6 +193,7 @@ class ResidualCarrier(MadeUp):
         return phasor(chips * device.uniform(0.02, 0.17)) * level
 
 
+@waveform("unknown", 1.5)
 class SwitchedCarrier(MadeUp):
     """A bare carrier that comes and goes, for far longer than a keyed pulse."""
 

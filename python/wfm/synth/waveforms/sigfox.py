@@ -5,9 +5,10 @@ import numpy as np
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, payload, pick
 from ..dsp import keyed, phasor
-from ..emitter import Packet, PacketEmitter
+from ..emitter import Packet, PacketEmitter, waveform
 
 
+@waveform("sigfox", 3)
 class Sigfox(PacketEmitter):
     native_rates = (48e3, 250e3, 1e6, 2.048e6)
     shortest_gap = 20e-3

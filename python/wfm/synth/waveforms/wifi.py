@@ -1,11 +1,12 @@
 """IEEE 802.11: OFDM (a, g, n), high efficiency (ax), DSSS and CCK (b), and sub-GHz (ah)."""
 
 import numpy as np
+import scipy.signal
 
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, pick, weighted
 from ..dsp import either_side, ofdm, qam, root_raised_cosine, shape_pulses
-from ..emitter import Packet, PacketEmitter, View
+from ..emitter import Packet, PacketEmitter, View, waveform
 
 
 def _signs(text: str) -> Array:
@@ -32,6 +33,7 @@ def _data(rng: Rng, count: int, order: int, carriers: Array, pilots: tuple[int, 
     return cells
 
 
+@waveform("wifi", 5.5)
 class Ofdm(PacketEmitter):
     """Non-HT and HT-mixed packets, 20 or 40 MHz wide."""
 
@@ -92,6 +94,7 @@ class Ofdm(PacketEmitter):
         return Packet.of(np.concatenate([*self.training(), self.signal_field(rng, 1), *body]))
 
 
+@waveform("wifi", 2)
 class HighEfficiency(Ofdm):
     """The legacy preamble, then 12.8 us symbols on the whole channel or one resource unit."""
 
@@ -115,6 +118,7 @@ class HighEfficiency(Ofdm):
         ]
 
 
+@waveform("halow", 4)
 class Halow(Ofdm):
     """802.11ah: the same OFDM at a tenth of the clock, and a 1 MHz mode of 32 points."""
 
@@ -150,6 +154,7 @@ class Halow(Ofdm):
         return Packet.of(np.concatenate(fields))
 
 
+@waveform("wifi", 4)
 class Dsss(PacketEmitter):
     """802.11b: a Barker-spread preamble and header, then Barker (1, 2 Mb/s) or CCK (5.5, 11)."""
 
@@ -165,6 +170,8 @@ class Dsss(PacketEmitter):
         self.megabits = weighted(rng, {1: 5, 2: 1, 5.5: 1, 11: 2})
         self.header = 96 if self.megabits > 1 and chance(rng, 0.5) else 192  # microseconds
         self.taps = root_raised_cosine(rng.uniform(0.3, 1), 2, 4)
+        if chance(rng, 0.5):  # plain chips through a low-pass filter, as older radios send them
+            self.taps = np.convolve([1, 1], scipy.signal.firwin(9, rng.uniform(0.35, 0.85))).astype(np.float32)
 
     def working_rate(self, view: View) -> float:
         return 22e6

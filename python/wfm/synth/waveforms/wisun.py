@@ -5,8 +5,9 @@ import numpy as np
 from ...core.types import Array, Rng
 from ..draw import log_uniform, payload, pick, weighted
 from ..dsp import either_side, ofdm, qam
-from ..emitter import Packet, PacketEmitter, View
-from .fsk import Fsk, alternating
+from ..emitter import Packet, PacketEmitter, View, waveform
+from ..framing import alternating
+from .fsk import Fsk
 
 # Symbol rate and modulation index, weighted by how widely Wi-SUN networks use them.
 FSK_MODES = {
@@ -22,6 +23,7 @@ FRAME_DELIMITER = np.array([int(bit) for bit in "1001000001001110"])
 OFDM_SPACING = 31250 / 3
 
 
+@waveform("wisun", 1.5, learned_as="fsk")
 class SunFsk(Fsk):
     native_rates = (1e6, 2e6, 2.048e6)
     shortest_gap = 1e-3
@@ -38,6 +40,7 @@ class SunFsk(Fsk):
         return 2 * np.r_[alternating(self.preamble), FRAME_DELIMITER, header, payload(rng, 8 * octets)] - 1
 
 
+@waveform("wisun", 3)
 class SunOfdm(PacketEmitter):
     """Options 1 to 4: 96 us symbols behind a quarter prefix, on 104, 52, 26 or 14 carriers."""
 

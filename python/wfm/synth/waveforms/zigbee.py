@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.types import Array, Rng
 from ..draw import chance, log_uniform, payload
+from ..emitter import waveform
 from .fsk import Fsk
 
 # Symbols 1 to 7 are symbol 0 shifted by four chips each; 8 to 15 invert the odd chips.
@@ -17,6 +18,7 @@ def as_msk(chips: Array) -> Array:
     return signs[:-1] * signs[1:] * (-1) ** np.arange(len(chips) - 1)
 
 
+@waveform("zigbee", 6)
 class Zigbee(Fsk):
     rates = (2e6, 61.44e6)
     native_rates = (4e6, 4e6, 5e6, 8e6, 10e6, 20e6)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.catalogue import broader
 from ...core.types import NOISE, UNKNOWN, Array, Rng, WfmError
 from ...core.windows import as_windows
 from ...synth.draw import chance, decibels, gaussian, pick, weighted
@@ -14,10 +15,10 @@ from ...synth.emitter import Emitter
 from ...synth.modulations import other_modulation
 from ...synth.receiver import receive
 from ...synth.scene import capture, draw_emitter
-from ...synth.waveforms import FAMILIES, HELD_OUT
+from ...synth.waveforms import WAVEFORMS
 from .clips import IGNORED, Clip, Source
 
-VARIED = {"ook": 5.0, "fsk": 4.0, UNKNOWN: 4.0}  # weights of the families that hold the most kinds of device
+VARIED = {"ook": 2, "fsk": 2}  # more weight for the families that hold the most kinds of device
 HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
 
 
@@ -67,8 +68,9 @@ class Background(Source):
         return clips
 
     def _device(self, rng: Rng, rate: float | None) -> tuple[str, Emitter, float | None]:
-        left_out = {NOISE, *HELD_OUT, *(label.lower().replace("-", "") for label in self.known)} - {UNKNOWN}
-        families = {name: VARIED.get(name, 1.0) for name in FAMILIES if name not in left_out}
+        known = {name for label in self.known for name in (label.lower(), label.lower().replace("-", ""))}
+        strangers = [name for name in WAVEFORMS if name == UNKNOWN or not broader(name) & {NOISE, *known}]
+        families = {name: VARIED.get(name, 1) * sum(one.weight for one in WAVEFORMS[name]) for name in strangers}
         while families:
             family = weighted(rng, families)
             try:

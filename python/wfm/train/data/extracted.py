@@ -10,9 +10,11 @@ from ...synth.draw import chance, pick
 from ...synth.dsp import occupied_band
 from ...synth.emitter import Emitter
 from ...synth.scene import Scene
+from ...synth.waveforms.air_and_sea import Radar
 
 ALLOCATED = ("lte", "nr")  # any part of such a channel is that technology
-KEYED = ("ook", "fsk", "ble", "zigbee", "wisun")  # the harmonics and images of these look like themselves
+# The harmonics and images of these look like themselves.
+KEYED = ("ook", "fsk", "ble", "zigbee", "adsb", "nfm", "fm", "am", "analog-tv")
 
 
 def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> str | None:
@@ -27,9 +29,13 @@ def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> st
     share = max(min(b, top + slack) - max(a, bottom - slack) for bottom, top in ((low, high), (-high, -low)))
     if share <= 0 or burst.power < strongest / 30:
         return None if subject.label in KEYED + ALLOCATED else UNKNOWN
+    if isinstance(emitter, Radar) and emitter.kind != "plain":
+        return subject.label  # one coded pulse shows it
     if burst.length < emitter.telling_time * scene.rate / 4 and burst.length < len(scene.samples) / 2:
         return UNKNOWN  # too brief to tell
-    return subject.label if share > (high - low) / 2 or subject.label in ("ook", *ALLOCATED) else None
+    return (
+        subject.label if share > (high - low) / 2 or subject.label in ("ook", "adsb", "ssb", "am", *ALLOCATED) else None
+    )
 
 
 def extracted(rng: Rng, scene: Scene, emitter: Emitter, rate_known: bool) -> tuple[Burst, str] | None:

@@ -24,7 +24,7 @@ from ...recordings.playback import events_of
 from ...recordings.sigmf_files import whole_number
 from ...synth.augment import reheard, retimed
 from ...synth.draw import chance, log_uniform, pick
-from ...synth.waveforms import FAMILIES
+from ...synth.waveforms import WAVEFORMS
 from .clips import IGNORED, Clip, Source, files_identity
 
 CLIP = 24 * 4096
@@ -151,7 +151,7 @@ class Recorded(Source):
             self._parts += same + [replace(part, copy=True) for part in same] * copies
         if use == Use.OPEN_SET:
             # A label such as `ook` names a family, of which another speed is still a member.
-            devices = [part for part in self._parts if part.label.lower() not in (*FAMILIES, NOISE, UNKNOWN)]
+            devices = [part for part in self._parts if part.label.lower() not in WAVEFORMS]
             chosen = np.sort(np.random.default_rng(0).permutation(len(devices))[::LOOKALIKES])
             self._parts += [replace(devices[index], copy=True, lookalike=True) for index in chosen]
         unknown = [UNKNOWN] if use == Use.OPEN_SET else []

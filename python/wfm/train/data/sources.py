@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...core.types import WfmError
+from ...synth.classes import default_shares
 from . import published, synthetic
 from .clips import Source
 from .recorded import Reading, Recorded, Use
@@ -30,7 +31,7 @@ class DataSpec:
     format: str | None = None
     rate: float | None = None
     channel: int | None = None
-    shares: dict[str, float] = field(default_factory=dict)
+    shares: dict[str, float] = field(default_factory=dict)  # for `synth`; every kind that it has, unless given
     scenes: int = 10000
     windows: int | None = None
     seed: int = 1
@@ -39,8 +40,8 @@ class DataSpec:
     def __post_init__(self) -> None:
         if not 2 <= self.scenes <= 10**8 or not 1 <= (self.windows or 1) <= 1024 or self.seed < 0:
             raise WfmError("scenes must be 2 to 10^8, windows 1 to 1024, and seed 0 or more")
-        if self.kind == "synth" and not min(self.shares.values(), default=0) > 0:
-            raise WfmError("synth needs `shares`: a weight above 0 for each label")
+        if not min(self.shares.values(), default=1) > 0:
+            raise WfmError("each weight in `shares` must be above 0")
 
     @property
     def synthetic(self) -> bool:
@@ -49,7 +50,7 @@ class DataSpec:
 
 def open_source(spec: DataSpec, use: Use = Use.CLOSED_SET) -> Source:
     if spec.kind == "synth":
-        return synthetic.Synthetic(spec.shares, spec.scenes, spec.seed, spec.windows)
+        return synthetic.Synthetic(spec.shares or default_shares(), spec.scenes, spec.seed, spec.windows)
     if spec.kind == "synth-modulation":
         return synthetic.Modulations(spec.scenes, spec.seed, spec.windows)
     if spec.kind == "synth-uwb":

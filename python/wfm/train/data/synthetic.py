@@ -9,16 +9,18 @@ from ...core.types import NOISE, Array, Rng, WfmError
 from ...core.windows import as_windows
 from ...scanning.classifier import MOST_SAMPLES
 from ...synth import uwb
+from ...synth.classes import pools
 from ...synth.draw import chance, log_uniform, weighted
 from ...synth.emitter import Emitter
 from ...synth.modulations import MODULATIONS, modulated
-from ...synth.scene import Scene, capture, draw_emitter, draw_rate
-from ...synth.waveforms import FAMILIES, HELD_OUT
+from ...synth.scene import Scene, capture, draw_rate
+from ...synth.waveforms import WAVEFORMS
+from ...synth.waveforms.other import SwitchedCarrier
 from .clips import IGNORED, Clip, Source
 from .extracted import extracted
 
 HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
-EXTRACTED_SHARE = 0.45
+EXTRACTED_SHARE = 0.4
 
 
 class Seeded(Source):
@@ -42,18 +44,19 @@ class Synthetic(Seeded):
     windows: int | None = None  # of 4096 samples; drawn to suit the signal unless given
 
     def __post_init__(self) -> None:
-        allowed = [label for label in FAMILIES if label not in HELD_OUT]
         for label in self.shares:
-            if label not in allowed:
-                raise WfmError(f"the synthesiser has no {label!r} to train on; it has {', '.join(allowed)}")
+            if label not in WAVEFORMS:
+                raise WfmError(f"the synthesiser has no {label!r} to train on; it has {', '.join(sorted(WAVEFORMS))}")
+        self._pools = pools(self.shares)
         self.labels = tuple(dict.fromkeys([*self.shares, NOISE]))
 
     def clips(self, index: int, window: int) -> list[Clip]:
         rng = np.random.default_rng([self.seed, index])
         label = weighted(rng, self.shares)
-        emitter = draw_emitter(rng, label)
+        emitter = weighted(rng, self._pools[label])(rng)
         # Without a rate, two views show one device only if their samples a symbol agree.
         rate_known = not chance(rng, 0.25 if label in ("ook", "fsk") else 0.08)
+        rate_known |= isinstance(emitter, SwitchedCarrier)  # only its timing tells it from slow OOK
         rate = draw_rate(rng, emitter) if not rate_known or chance(rng, 0.3) else None
         return [self._view(rng, label, emitter, rate, index, window, rate_known) for _ in range(2)]
 

@@ -1,0 +1,12 @@
+description: Classic Bluetooth
+parent: fsk
+bands: [[2402M, 2480M]]
+decoder: Ubertooth or gr-bluetooth
+bandwidth: [400k, 1.6M]
+duration: [1e-4, 6e-3]
+needs_evidence: true
+evidence:  # the access code ends in a Barker code and a trailer, and the header then sends each bit three times
+  - symbol_rates: [1M]
+    differential: true
+    sync: ['0010111111x00x00x00x00x00x00x00x00x00x00x00x00x00x00x00x00x00x00']
+colour: '#40c4ff'

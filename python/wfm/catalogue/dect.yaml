@@ -1,0 +1,10 @@
+description: DECT cordless telephones
+parent: fsk
+bands: [[1880M, 1900M], [1920M, 1930M]]
+decoder: gr-dect2
+bandwidth: [600k, 2M]
+duration: [6e-5, 0.02]
+needs_evidence: true
+evidence:  # a handset sends the inverse
+  - {symbol_rates: [1.152M], preamble: '101010101010', sync: ['0xE98A'], period: 480}
+colour: '#84ffff'
