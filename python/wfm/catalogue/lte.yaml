@@ -5,6 +5,7 @@ decoder: LTE-Cell-Scanner or srsRAN
 bandwidth: [140k, 21M]  # a handset may send one resource block
 duration: [6e-5, 1e9]
 lowest_rate: 900k
+subcarrier_spacings: [15k]
 hangover: 0.005
 fills_band: true
 repeat_gap: 0.012

@@ -5,6 +5,7 @@ decoder: srsRAN
 bandwidth: [1.5M, 400M]
 duration: [3e-5, 1e9]
 lowest_rate: 3M
+subcarrier_spacings: [15k, 30k, 60k]
 hangover: 0.005
 fills_band: true
 repeat_gap: 0.025  # an idle cell sends only its sync blocks, every 20 ms

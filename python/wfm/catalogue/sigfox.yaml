@@ -6,6 +6,7 @@ bandwidth: [40, 2.5k]
 duration: [0.15, 3]
 fewest_cycles: 70  # a frame has 112 bits or more
 lowest_rate: 2k
+symbol_rates: [100, 600]
 hangover: 0.04
 report_interval: 3
 colour: '#80deea'

@@ -5,5 +5,5 @@ bandwidth: [3.2M, 5.2M]
 duration: [2e-3, 1e9]
 needs_evidence: true
 evidence:  # the chip rate
-  - {symbol_rates: [3.84M]}
+  - {symbol_rates: [3.84M], demodulate: phase}
 colour: '#81c784'

@@ -6,6 +6,7 @@ decoder: gr-ieee802-11
 bandwidth: [6M, 170M]
 duration: [1.6e-5, 1e9]  # packets may follow each other without a visible gap
 lowest_rate: 4M
+subcarrier_spacings: [78125]
 hangover: 0
 fills_band: true
 tried_on_air: true

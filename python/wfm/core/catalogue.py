@@ -40,6 +40,7 @@ class Evidence:
     sync: tuple[str, ...] = ()  # any of these words, or its inverse
     preamble: str = ""  # what comes just before the word, and may be damaged
     levels: int = 2  # with 4, the bits 01, 00, 10 and 11 are the symbols +3, +1, -1 and -3
+    offset: bool = False  # for `phase`, whose four levels are QPSK: Q is half a symbol late
     differential: bool = False  # a 1 is a change from the symbol before
     period: float = 0  # symbols; the word comes again at multiples of this
     tones: tuple[float, ...] = ()  # any of these in the demodulated signal; or for `audio`, its two tones
@@ -82,6 +83,8 @@ class Kind:
     duration: tuple[float, float] = (0, math.inf)  # of one burst
     fewest_cycles: float = 0  # bandwidth times duration, of the shortest burst
     lowest_rate: float = 0  # S/s at which it can be told
+    symbol_rates: tuple[float, ...] = ()  # a signal that measures otherwise is not of this kind
+    subcarrier_spacings: tuple[float, ...] = ()  # likewise, with those of its evidence
     hangover: float = Timing.hold  # a longer pause ends an event
     report_interval: float = Timing.update  # a longer signal is reported in parts
     fills_band: bool = False  # it may cover a whole band for long enough to pass for the noise floor
@@ -97,6 +100,10 @@ class Kind:
             raise WfmError(f"write a colour like '#80deea', not {self.colour!r:.40}")
         if not all(0 <= low <= high for low, high in (self.bandwidth, self.duration, *self.bands)):
             raise WfmError("a bandwidth, a duration and a band are each [least, most]")
+
+    @property
+    def spacings(self) -> tuple[float, ...]:
+        return self.subcarrier_spacings + tuple(value for one in self.evidence for value in one.subcarrier_spacings)
 
     @property
     def timing(self) -> Timing:
@@ -147,6 +154,12 @@ def lineage(label: str) -> list[str]:
     """The label, its parent, and so on to the root."""
     parent = kind_of(label).parent
     return [label, *(lineage(parent) if parent else ())]
+
+
+def family_of(label: str) -> str | None:
+    """The modulation that a label is a kind of: its usual one, if it has two."""
+    root = lineage(label)[-1]
+    return root if root in catalogue() and catalogue()[root].is_family else None
 
 
 def broader(label: str) -> set[str]:

@@ -53,13 +53,16 @@ class Decider:
         self._taught_columns = [self.names.index(taught.label) for taught in card.taught]
         # families[i, j] is 1 where label i is label j or a kind of it.
         self.families = np.eye(len(self.names), dtype=np.float32)
-        for child, parent in card.parents.items():
-            self.families[self.names.index(child), self.names.index(parent)] = 1
+        self.parent = np.array([self.names.index(card.parents.get(name, name)) for name in self.names])
+        self._lineage = [np.arange(len(self.names))]  # each label, its parent, its parent's parent, and so on
+        while len(self._lineage) < len(self.names) and (self.parent[self._lineage[-1]] != self._lineage[-1]).any():
+            self._lineage.append(self.parent[self._lineage[-1]])
+            self.families[self._lineage[0], self._lineage[-1]] = 1
+        self._to_parent = np.eye(len(self.names), dtype=np.float32)[self.parent]
         # Probabilities times this share that of `unknown` evenly among the labels.
         self.spread = np.eye(len(self.names), len(card.labels), dtype=np.float32)
         self.spread[-1] = 1 / len(card.labels)
-        self.parent = np.array([self.names.index(card.parents.get(name, name)) for name in self.names])
-        kinds = [kind_of(name) if name in card.classes else Kind(is_family=True) for name in self.names]
+        kinds = [kind_of(name) if name in {*card.classes} - {UNKNOWN} else Kind(is_family=True) for name in self.names]
         trained = card.rates[0] / UNTRAINED_RATES, card.rates[1] * UNTRAINED_RATES
         self._limits = np.array(
             [
@@ -75,7 +78,10 @@ class Decider:
         possible = (rate >= lowest_rate) & (model_rate >= slowest) & (model_rate <= fastest)
         possible = possible & (widest >= least_width) & (narrowest <= most_width)
         possible = possible & (longest >= least_time) & (shortest <= most_time) & (longest * widest >= cycles)
-        result = ((probabilities * ~possible) @ self.families + probabilities) * possible
+        result = probabilities
+        for _ in self._lineage[1:]:
+            result = result * possible + (result * ~possible) @ self._to_parent
+        result = result * possible
         result[:, -1] += np.maximum(probabilities.sum(axis=1) - result.sum(axis=1), 0)
         return result
 
@@ -128,11 +134,13 @@ class Decider:
         """
         rows, weight = np.arange(len(probabilities)), np.clip(windows, *EVIDENCE) / EVIDENCE[1]
         known, share = (least / (least + (1 - least) * weight) for least in (self.thresholds.known, KIND_SHARE))
-        best = probabilities.argmax(axis=1)
-        wide = probabilities @ self.families
-        parent = self.parent[best]
-        choice = np.where(wide[rows, parent] >= known, parent, len(self.names) - 1)
-        choice = np.where(wide[rows, best] >= np.maximum(known, share * wide[rows, parent]), best, choice)
+        best, wide = probabilities.argmax(axis=1), probabilities @ self.families
+        choice = np.full(len(rows), len(self.names) - 1)
+        for ancestors in reversed(self._lineage):
+            label = ancestors[best]
+            choice = np.where(
+                wide[rows, label] >= np.maximum(known, share * wide[rows, self.parent[label]]), label, choice
+            )
         if self.noise is not None:
             choice[probabilities[:, self.noise] > self.thresholds.event_noise] = self.noise
         return choice, np.minimum(wide[rows, choice], 1)

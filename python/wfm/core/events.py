@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from .measurements import MEASURED, Measurements
 from .schema import parse
 from .types import Array, WfmError
 
 FIELDS = ("label", "confidence", "sample_start", "sample_count", "power_db", "snr_db", "freq_lower_edge",
-          "freq_upper_edge", "sample_rate", "frequency", "rx_time", "id", "ongoing", "unix_time")  # fmt: skip
+          "freq_upper_edge", "sample_rate", "frequency", "rx_time", "id", "ongoing", "unix_time", "family",
+          *MEASURED)  # fmt: skip
 
 
 @dataclass(frozen=True)
-class Event:
+class Event(Measurements):
     """One burst, or one stretch of a continuous signal. What is not known is None."""
 
     sample_start: int
@@ -31,6 +33,7 @@ class Event:
     unix_time: float | None = field(default=None, compare=False)  # of the first sample, on a live stream
     signature: Array | None = field(default=None, repr=False, compare=False)
     evidence: Array | None = field(default=None, repr=False, compare=False)
+    family: str | None = None  # its modulation, such as `fsk`
 
     @property
     def sample_stop(self) -> int:
@@ -77,12 +80,16 @@ def checked_interval(update_interval: float | None) -> float | None:
 
 
 def joined(first: Event, later: Event) -> Event:
-    """Two events of one transmission as one, from the first's start to the later's end."""
+    """Two events of one transmission as one, from the first's start to the later's end.
+
+    The later label is the same or more specific.
+    """
     share = later.sample_count / (first.sample_count + later.sample_count or 1)
 
     def mean_level(a: float, b: float) -> float:
         return 10 * math.log10((1 - share) * 10 ** (a / 10) + share * 10 ** (b / 10))
 
+    confidence = first.confidence if first.label == later.label else later.confidence
     band, snr = first.band, first.snr_db
     if band and later.band:
         band = min(band[0], later.band[0]), max(band[1], later.band[1])
@@ -90,12 +97,15 @@ def joined(first: Event, later: Event) -> Event:
         snr = round(mean_level(snr, later.snr_db), 1)
     return replace(
         first,
+        label=later.label,
+        family=later.family or first.family,
         sample_count=max(first.sample_stop, later.sample_stop) - first.sample_start,
-        confidence=round(first.confidence + share * (later.confidence - first.confidence), 4),
+        confidence=round(confidence + share * (later.confidence - confidence), 4),
         power_db=round(mean_level(first.power_db, later.power_db), 2),
         snr_db=snr,
         band=band,
         ongoing=later.ongoing,
+        **(later.measured() if later.label != first.label or share > 0.5 else later.measured() | first.measured()),
     )
 
 

@@ -18,3 +18,8 @@ def parse_hertz(text: str) -> float:
 def with_prefix(value: float, unit: str, digits: int = 7) -> str:
     prefix, scale = next(((p, s) for p, s in (("G", 1e9), ("M", 1e6), ("k", 1e3)) if abs(value) >= s), ("", 1))
     return f"{value / scale:.{digits}g} {prefix}{unit}"
+
+
+def seconds_text(seconds: float) -> str:
+    unit, scale = next(((u, s) for u, s in (("s", 1), ("ms", 1e-3)) if seconds >= 0.9995 * s), ("µs", 1e-6))
+    return f"{seconds / scale:.3g} {unit}"

@@ -33,11 +33,11 @@ class Baseband:
         """At a rate that is no lower, and another centre. The phase still counts from the stream's start."""
         samples = self.samples
         if ratio != self.ratio:
-            from scipy.signal import resample_poly  # slow to import
-
-            samples = resample_poly(
-                samples, *Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio()
-            )
+            up, down = Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio()
+            periods = scipy.fft.next_fast_len(len(samples) // down + 2)
+            halves = np.array_split(scipy.fft.fft(samples, periods * down, norm="forward"), 2)
+            spectrum = np.concatenate([halves[0], np.zeros(periods * (up - down), np.complex64), halves[1]])
+            samples = scipy.fft.ifft(spectrum, norm="forward")[: -(-len(samples) * up // down)]
         turns = (self.centre - centre) * (self.start + np.arange(len(samples)) / ratio)
         angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
         return Baseband(samples * (np.cos(angles) + 1j * np.sin(angles)), self.start, ratio, centre)

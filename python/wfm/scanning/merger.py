@@ -7,11 +7,14 @@ catalogue's `repeat_gap`, are further events with the same `id`.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from ..core.decisions import Decider
 from ..core.types import CARRIER, UNKNOWN
 from ..detection.bursts import Burst, Expected
+from ..measuring.history import refines
 from .association import Association, unlikeness
+from .naming import Naming
 from .reports import Report, band_of
 from .transmission import Piece, Transmission
 
@@ -26,8 +29,10 @@ def _spanning(first: Burst, second: Burst) -> Burst:
 
 
 class Merger:
-    def __init__(self, decider: Decider, association: Association, rate: float, ids: Iterator[int]) -> None:
-        self._decider, self._association, self._rate, self._ids = decider, association, rate, ids
+    def __init__(
+        self, decider: Decider, association: Association, naming: Naming, rate: float, ids: Iterator[int]
+    ) -> None:
+        self._decider, self._association, self._naming, self._rate, self._ids = decider, association, naming, rate, ids
         self._habits, self._slack = association.habits, association.slack
         self._open: list[Transmission] = []
 
@@ -83,7 +88,9 @@ class Merger:
             over = upcoming > known.until
             going_on += [] if over else [known]
             count = len(known.events) if over or not known.events else self._complete(known, upcoming)
-            reports += [self._report(known, pieces, not over) for pieces in known.events[:count]]
+            labelled = [(self._label(known, pieces), pieces) for pieces in known.events[:count]]
+            for (label, is_bare), run in groupby(labelled, key=lambda pair: pair[0]):
+                reports += self._reports(known, label, is_bare, [pieces for _, pieces in run], not over)
             del known.events[:count]
         self._open = going_on
         return sorted(reports, key=lambda report: report.start)
@@ -98,16 +105,28 @@ class Merger:
             return 0  # a later burst may yet name it
         return len(known.events) - (not (last.ended and upcoming > last.stop + habits.hangover))
 
-    def _report(self, known: Transmission, pieces: list[Piece], is_open: bool) -> Report:
-        decider, probabilities, label = self._decider, known.probabilities, known.label
-        if (bare := known.bare_label(pieces, self._rate)) or probabilities is None:
-            label = bare or UNKNOWN
-        elif label == CARRIER or (known.id is not None and not decider.allows(probabilities, label)):
-            label = decider.name(probabilities, known.windows)
-        if known.id is None or label != known.label:
-            known.id, known.label = next(self._ids), label
-        sure = 1.0 if bare or probabilities is None else decider.confidence(probabilities, label)
-        # A voice's channel is no narrower while it is silent.
-        if not (known.band and label != CARRIER and all(piece.burst.pure for piece in pieces)):
-            known.band = band_of(pieces)
-        return Report(known.id, label, sure, known.band, pieces, ongoing=is_open and not pieces[-1].burst.ended)
+    def _label(self, known: Transmission, pieces: list[Piece]) -> tuple[str, bool]:
+        """The network's label for an event, which stands while it is likely at all; and whether it is a bare tone."""
+        probabilities, bare = known.probabilities, known.bare_label(pieces, self._rate)
+        if bare or probabilities is None:
+            known.label = bare or UNKNOWN
+        elif known.label == CARRIER or (known.id is not None and not self._decider.allows(probabilities, known.label)):
+            known.label = self._decider.name(probabilities, known.windows)
+        return known.label, bool(bare) or probabilities is None
+
+    def _reports(
+        self, known: Transmission, label: str, is_bare: bool, events: list[list[Piece]], is_open: bool
+    ) -> Iterator[Report]:
+        """Events that go out together are measured together."""
+        before = known.history.identity
+        identity = self._naming.name(known, label, [piece for pieces in events for piece in pieces])
+        if known.id is None or before is None or not refines(identity.label, before.label):
+            known.id = next(self._ids)
+        sure = identity.confidence or 1.0
+        if not (is_bare or identity.confidence or known.probabilities is None):
+            sure = self._decider.confidence(known.probabilities, label)
+        for pieces in events:
+            # A voice's channel is no narrower while it is silent.
+            if not (known.band and label != CARRIER and all(piece.burst.pure for piece in pieces)):
+                known.band = band_of(pieces)
+            yield Report(known.id, identity, sure, known.band, pieces, ongoing=is_open and not pieces[-1].burst.ended)

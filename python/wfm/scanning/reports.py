@@ -1,13 +1,15 @@
 """From the pieces of one event to the event, and to its samples."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.events import Event
 from ..core.windows import Segment
+from ..detection.bursts import Burst
 from ..detection.extraction import Baseband
+from ..measuring.identification import Identity
 from .transmission import Piece
 
 
@@ -18,10 +20,22 @@ def band_of(pieces: list[Piece]) -> tuple[float, float]:
     return min(band[0] for band in bands), max(band[1] for band in bands)
 
 
+def joined_baseband(bursts: list[Burst], centre: float, most: float = math.inf) -> Baseband:
+    """From the first burst's start to the last one's stop, or for `most` samples. A pause between them is silent."""
+    ratio, start = max(burst.baseband.ratio for burst in bursts), min(burst.start for burst in bursts)
+    count = min(round((max(burst.stop for burst in bursts) - start) * ratio), most)
+    samples = np.zeros(max(int(count), 1), np.complex64)
+    for burst in sorted(bursts, key=lambda burst: burst.length):
+        if (first := round((burst.start - start) * ratio)) < len(samples):
+            part = burst.baseband.retuned(ratio, centre).cut(burst.start, burst.stop).samples
+            samples[first : first + len(part)] = part[: len(samples) - first]
+    return Baseband(samples, start, ratio, centre)
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     id: int
-    label: str
+    identity: Identity
     confidence: float
     band: tuple[float, float]
     pieces: list[Piece]
@@ -45,7 +59,7 @@ class Report:
         return Event(
             segment.first_sample + start,
             count,
-            self.label,
+            self.identity.label,
             round(self.confidence, 4),
             round(10 * math.log10(energy / max(count, time)), 2),
             segment.rate,
@@ -57,14 +71,11 @@ class Report:
             ongoing=self.ongoing or None,
             signature=main.signature,
             evidence=main.embedding,
+            family=self.identity.family,
+            **self.identity.measurements.measured(),
         )
 
     def baseband(self, event: Event) -> Baseband:
-        """The event's samples, from its first to its last, centred on its band. A pause between pieces is silent."""
-        ratio, centre = max(piece.burst.baseband.ratio for piece in self.pieces), sum(self.band) / 2
-        samples = np.zeros(max(round(event.sample_count * ratio), 1), np.complex64)
-        for burst in sorted((piece.burst for piece in self.pieces), key=lambda burst: burst.length):
-            part = burst.baseband.retuned(ratio, centre).cut(burst.start, burst.stop).samples
-            first = round((burst.start - self.start) * ratio)
-            samples[first : first + len(part)] = part[: len(samples) - first]
-        return Baseband(samples, event.sample_start, ratio, centre)
+        """The event's samples, centred on its band."""
+        joined = joined_baseband([piece.burst for piece in self.pieces], sum(self.band) / 2)
+        return replace(joined, start=event.sample_start)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from ..core.types import CARRIER, UNKNOWN, Array
 from ..detection.bursts import Burst
+from ..measuring.history import History
+from ..measuring.pulses import NO_PULSES, Pulses
 
 MEMORY = 3.0  # seconds over which the model's opinions are averaged
 MODULATED_SHARE = 0.45  # of an event's time; with less it is a bare carrier, unless it was seen to begin
@@ -28,9 +30,9 @@ class Piece:
 class Transmission:
     began: bool  # its start was seen
     last: Burst  # the latest that is no part of another
-    label: str
+    label: str  # the network's
     start: int
-    id: int | None = None  # once an event has gone out, after which the label stands
+    id: int | None = None  # once an event has gone out, after which its name can only become more specific
     probabilities: Array | None = None
     weight: float = 0.0  # seconds in `probabilities`
     windows: float = 0.0  # that the model has seen
@@ -39,6 +41,8 @@ class Transmission:
     band: tuple[float, float] | None = None  # of the last event
     modulated_until: int = 0  # the end of the last event that was no bare carrier
     events: list[list[Piece]] = field(default_factory=list)  # the pieces of each event that has not gone out
+    history: History = field(default_factory=History)
+    pulses: Pulses = NO_PULSES  # its latest, since one event may hold too few to show a rhythm
 
     @classmethod
     def of(cls, piece: Piece) -> "Transmission":

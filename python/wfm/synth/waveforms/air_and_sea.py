@@ -74,12 +74,12 @@ class Lrpt(Emitter):
     rates, telling_time = (140e3, 3.2e6), 5e-3
 
     def __init__(self, rng: Rng) -> None:
-        self.baud, self.is_offset = pick(rng, [72e3, 72e3, 80e3]), chance(rng, 0.5)
+        self.baud, self.is_offset = 72e3, chance(rng, 0.5)
         self.bandwidth = 1.2 * self.baud
 
     def transmit(self, rng: Rng, view: View) -> Signal:
         symbols = qam(rng, 4, (int(view.seconds * self.baud / 8192) + 2, 8192))
-        symbols[:, :32] = (2 * bits("0xFCA2B63DB00D9794") - 1).reshape(-1, 2) @ [1, 1j] / 2**0.5
+        symbols[:, :26] = (2 * sync_word(rng, "lrpt", self.is_offset) - 1).reshape(-1, 2) @ [1, 1j] / 2**0.5
         chosen = symbols.ravel()[rng.integers(8192) :][: int(view.seconds * self.baud) + 8]
         samples = shape_pulses(chosen, root_raised_cosine(0.55, 4), 4)
         return Signal(samples.real + 1j * np.roll(samples.imag, 2 * self.is_offset), 4 * self.baud)

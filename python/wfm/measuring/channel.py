@@ -1,0 +1,83 @@
+"""One signal, filtered to its band and centred, and the ways to demodulate it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy.fft
+
+from ..core.types import Array
+
+OVERSAMPLING = 4  # the channel's rate over the signal's width
+PASSBAND = (0.6, 0.9)  # from the centre, in widths: where the filter starts to fall, and where it ends
+LONGEST = 1 << 16  # samples of a channel
+
+
+def moving_mean(values: Array, length: int) -> Array:
+    """Shorter by `length` - 1."""
+    total = np.zeros(len(values) + 1, np.result_type(values, float))
+    np.cumsum(values, out=total[1:])
+    return ((total[length:] - total[:-length]) / length).astype(values.dtype)
+
+
+def quantiles(values: Array, *shares: float) -> list[float]:
+    """From at most 2,000 of the values."""
+    some = np.sort(values[:: len(values) // 2000 + 1])
+    return [float(some[int(share * (len(some) - 1))]) for share in shares]
+
+
+@dataclass(frozen=True)
+class Channel:
+    samples: Array
+    rate: float
+
+    @classmethod
+    def of(cls, samples: Array, rate: float, centre: float, width: float) -> "Channel":
+        """`centre` and `width` are in Hz."""
+        samples = samples[: int(LONGEST * rate / (OVERSAMPLING * width))]
+        size = scipy.fft.next_fast_len(len(samples))
+        new_size = scipy.fft.next_fast_len(max(int(size * OVERSAMPLING * width / rate), 8))
+        middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size
+        bins = np.arange(max(-int(reach), -size // 2 - middle), min(int(reach), size // 2 - middle) + 1)
+        gain = np.minimum((1 - np.abs(bins) / reach) * (PASSBAND[1] / (PASSBAND[1] - PASSBAND[0])), 1)
+        spectrum = np.zeros(new_size, np.complex64)
+        spectrum[bins] = scipy.fft.fft(samples, size).take(bins + middle, mode="wrap") * gain
+        spectrum /= np.abs(spectrum).max() or 1
+        filtered = scipy.fft.ifft(spectrum, norm="forward", overwrite_x=True)
+        return cls(filtered[: max(len(samples) * new_size // size, 8)], rate * new_size / size)
+
+    @cached_property
+    def power(self) -> Array:
+        return self.samples.real**2 + self.samples.imag**2
+
+    @cached_property
+    def is_on(self) -> Array:
+        """Which samples hold the signal, and not a pause between its bursts."""
+        length = min(16, len(self.power))
+        smooth = np.convolve(self.power, np.full(length, 1 / length, np.float32), "same")
+        return smooth > quantiles(smooth, 0.9)[0] / 6
+
+    @cached_property
+    def kurtosis(self) -> float:
+        """1 for a flat envelope, and 2 for noise."""
+        power = self.power[self.is_on]
+        return float(np.mean(np.square(power / power.mean()))) if len(power) else 2.0
+
+    @cached_property
+    def frequency(self) -> Array:
+        """In Hz, between each sample and the next; 0 in pauses."""
+        steps = np.angle(self.samples[1:] * self.samples[:-1].conj())
+        return steps * self.is_on[1:] * np.float32(self.rate / (2 * np.pi))
+
+    @cached_property
+    def phase(self) -> Array:
+        """Unwrapped, in cycles."""
+        return np.concatenate([[0], np.cumsum(self.frequency, dtype=float) / self.rate])
+
+    def at(self, values: Array, times: Array) -> Array:
+        """Values that it has for each sample, at times in seconds."""
+        return np.interp(times * self.rate, np.arange(len(values)), values)
+
+    def mean_frequency(self, times: Array, span: float) -> Array:
+        """Over `span` seconds around each of the times."""
+        return (self.at(self.phase, times + span / 2) - self.at(self.phase, times - span / 2)) / span

@@ -1,0 +1,99 @@
+"""Whether a signal shows what an entry of the catalogue asks for."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.catalogue import Evidence
+from .lines import Spectrum
+from .pulses import Pulses
+from .signal import Signal
+from .sync import sync_bits
+
+ENOUGH = 11  # bits of evidence for a sync word, beyond chance
+NOMINAL = 7  # bits that a rate, a tone or a rhythm is given, since no chance can be worked out for them
+RATE_ERROR = 0.02  # of a measured symbol rate, in a brief burst
+SPACING_ERROR = 0.01
+TONE_ERROR, TONE_HEIGHT, TONE_SIZE = 0.002, 25, 0.015  # the size is over that of all the demodulated signal
+FEWEST_PULSES = 7
+UNEVEN = 1.35  # how far a hand-keyed length may be from its ideal, as a ratio
+STEADY = 0.03  # and how far a radar's interval, as a share
+
+
+class Found(NamedTuple):
+    bits: float
+    symbol_rate: float | None = None
+
+
+def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
+    if signal.rate < 2 * tone * evidence.harmonics or len(signal.samples) / signal.rate * tone < 60:
+        return False
+    channel = signal.channel(2 * tone * evidence.harmonics)
+    values = np.sqrt(channel.power) if evidence.demodulate == "amplitude" else channel.frequency
+    spectrum = Spectrum(values, channel.rate)
+    first = spectrum.near(tone, TONE_ERROR)
+    lines = [spectrum.near(first.frequency * order) for order in range(1, evidence.harmonics + 1)]
+    # A line at a fraction of the tone would make the tone a harmonic of something else.
+    lower = (spectrum.near(first.frequency * share) for share in (1 / 2, 2 / 3))
+    return (
+        first.size > TONE_SIZE * values.std()
+        and sum(line.height > TONE_HEIGHT for line in lines) >= 0.8 * len(lines)
+        and not any(line.height > TONE_HEIGHT and 3 * line.size > first.size for line in lower)
+    )
+
+
+def _has_rhythm(pulses: Pulses, evidence: Evidence, limits: tuple[float, float]) -> bool:
+    """Pulses of one length, or of two in the given ratio with gaps to match."""
+    if len(pulses.starts) < FEWEST_PULSES:
+        return False
+    widths, ratio = pulses.widths, evidence.pulse_ratio
+    unit = float(np.median(widths[widths < ratio**0.5 * UNEVEN * np.sort(widths)[len(widths) // 8]]))
+    short, long = (np.abs(np.log(widths / (unit * length))) < math.log(UNEVEN) for length in (1, ratio))
+    if not limits[0] <= unit <= limits[1] or np.mean(short | long) < 0.85 or min(short.sum(), long.sum()) < 2:
+        return False
+    if evidence.pulse_interval:
+        intervals = np.diff(pulses.starts)
+        usual, (least, most) = float(np.median(intervals)), evidence.pulse_interval
+        return max(least, 8 * unit) <= usual <= most and bool(np.mean(np.abs(intervals / usual - 1) < STEADY) > 0.85)
+    gaps = pulses.gaps / unit
+    return bool(np.mean(gaps < 1.6) > 0.3 and np.mean(gaps > 0.55) > 0.9 and np.any(gaps > 2.2))
+
+
+def _sync(signal: Signal, evidence: Evidence) -> Found | None:
+    """A rate that has been measured rules out the others, and stands in for a nominal one that is only rough."""
+    keying = signal.keying if evidence.demodulate == "frequency" else None
+    measured = keying.symbol_rate if keying else None
+    for rate in evidence.symbol_rates:
+        if not rate / 6 < signal.width < rate * 40 or signal.rate < 0.9 * rate:
+            continue
+        if measured and abs(measured / rate - 1) < evidence.tolerance + RATE_ERROR:
+            rate = measured if evidence.tolerance > RATE_ERROR / 2 else rate
+        elif keying and keying.levels:
+            continue
+        least_width = 3 * max(evidence.tones, default=0) or rate * (0.55 if evidence.demodulate == "frequency" else 0.9)
+        if (bits := sync_bits(signal.channel(least_width), evidence, rate)) > ENOUGH:
+            return Found(bits, rate)
+    return None
+
+
+def is_among(value: float | None, choices: tuple[float, ...], tolerance: float) -> bool:
+    return value is not None and any(abs(value / choice - 1) <= tolerance for choice in choices)
+
+
+def find(signal: Signal, evidence: Evidence) -> Found | None:
+    if evidence.pulse_width and not _has_rhythm(signal.pulses, evidence, evidence.pulse_width):
+        return None
+    spacings = evidence.subcarrier_spacings
+    if spacings and not is_among(signal.subcarrier_spacing, spacings, SPACING_ERROR):
+        return None
+    if evidence.demodulate != "audio" and evidence.tones:
+        if not any(_has_tone(signal, evidence, tone) for tone in evidence.tones):
+            return None
+    if evidence.sync:
+        return _sync(signal, evidence)
+    if evidence.symbol_rates:
+        is_fsk = evidence.demodulate == "frequency"
+        rate = (signal.keying and signal.keying.symbol_rate or None) if is_fsk else signal.psk_symbol_rate
+        return Found(NOMINAL, rate) if is_among(rate, evidence.symbol_rates, evidence.tolerance) else None
+    return Found(NOMINAL)

@@ -1,0 +1,84 @@
+"""The subcarrier spacing of OFDM: the cyclic prefix repeats after one over it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import scipy.fft
+
+from ..core.types import Array
+from .lines import Spectrum
+
+LONGEST = 1 << 19  # samples; enough for the shortest prefix of DVB-T2
+STRETCHES = 256  # of the spectrum, each of which is levelled
+EXPECTED, UNEXPECTED = 4.0, 5.0  # times the correlation's scatter, at a lag that a standard names and at any other
+PREFIXES = (1 / 140, 0.27)  # of the useful symbol
+PERIODIC = 14  # the height of the line that the prefixes give at the symbol rate
+FEWEST_CARRIERS = 10
+CANDIDATES = 8
+
+
+def _correlation(samples: Array) -> Array:
+    """Its size at every half sample. Spurs and pilots would correlate at every lag, so they are cut down first."""
+    stretches = min(STRETCHES, len(samples) // 32)
+    size = stretches * scipy.fft.next_fast_len(-(-5 * len(samples) // (4 * stretches)))
+    power = np.square(np.abs(scipy.fft.fftshift(scipy.fft.fft(samples, size)))).reshape(stretches, -1)
+    level = np.partition(power, power.shape[1] // 2, axis=1)[:, power.shape[1] // 2, None]
+    power = np.minimum(power, 6 * level)
+    power -= power.mean(axis=1, keepdims=True)
+    power /= np.maximum(level, np.sort(level, axis=0)[-stretches // 4]) + np.float32(1e-30)
+    return np.abs(scipy.fft.rfft(power.ravel(), 2 * size))[: size // 2]
+
+
+def _peak(sizes: Array, lag: float, reach: float) -> tuple[float, float]:
+    """The highest within `reach` of a lag: its lag, and its size over the scatter around it."""
+    first, last = int(2 * (lag - reach)), int(2 * (lag + reach)) + 2
+    if first < 4 or last + 4 > len(sizes):
+        return lag, 0.0
+    best = first + int(sizes[first:last].argmax())
+    around = sizes[max(best - 200, best // 2) : best + 200]
+    before, size, after = sizes[best - 1 : best + 2].tolist()
+    if size <= max(before, after):
+        return lag, 0.0
+    scatter = 1.2 * float(np.sort(around)[len(around) // 2]) + 1e-30
+    return (best + (after - before) / (2 * (2 * size - before - after))) / 2, size / scatter
+
+
+def _is_prefix(samples: Array, lag: int) -> bool:
+    """The likeness comes once a symbol, and a symbol is a little longer than the lag. Pilots and echoes fail this."""
+    step = max(lag // 8, 1)
+    products = (samples[lag:] * samples[:-lag].conj())[: (len(samples) - lag) // step * step]
+    spectrum = Spectrum(products.reshape(-1, step).sum(axis=1), 1 / step)
+    line = spectrum.strongest(*(1 / (lag * (1 + prefix)) for prefix in reversed(PREFIXES)))
+    return line.height > PERIODIC and spectrum.near(-line.frequency).height > PERIODIC / 2
+
+
+def expected_spacing(samples: Array, rate: float, spacings: Sequence[float]) -> float | None:
+    """The narrowest of these that shows, since pilots correlate at fractions of the true lag too."""
+    for count in (1 << 12, 1 << 16, LONGEST):
+        if 8 * rate / max(spacings) > count < len(samples) or len(samples) < 64:
+            continue
+        sizes = _correlation(samples[:count])
+        for spacing in sorted(spacings):
+            lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
+            if height > EXPECTED + (len(spacings) > 2) and (len(spacings) < 4 or _is_prefix(samples, round(lag))):
+                return rate / lag
+        if count >= len(samples):
+            break
+    return None
+
+
+def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | None:
+    """With no standard to go by. `width` is the signal's, in Hz."""
+    samples, shortest = samples[:LONGEST], int(FEWEST_CARRIERS * rate / width)
+    if len(samples) < 32 * shortest:
+        return None
+    sizes = _correlation(samples)
+    left = sizes[: len(samples) // 4].copy()
+    left[: 2 * shortest] = 0
+    for _ in range(CANDIDATES):
+        best = int(left.argmax())
+        lag, height = _peak(sizes, best / 2, 0)
+        if height > UNEXPECTED and _is_prefix(samples, round(lag)):
+            return rate / lag
+        left[max(best - shortest, 0) : best + shortest] = 0
+    return None

@@ -1,0 +1,75 @@
+"""The pulses of an on-off keyed signal, and their commonest lengths."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.types import Array
+from .channel import moving_mean, quantiles
+
+SMOOTHING = (1, 2, 4, 8, 16, 32, 64, 128, 256)  # samples, tried in turn
+CLEAR = 4.5  # half the distance of the two levels, over the scatter of the envelope
+DEPTH = 2.2  # the least ratio of the two amplitudes
+LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
+MOST_LENGTHS = 6
+
+
+class Pulses(NamedTuple):
+    starts: Array  # seconds
+    stops: Array
+
+    @property
+    def widths(self) -> Array:
+        return self.stops - self.starts
+
+    @property
+    def gaps(self) -> Array:
+        return self.starts[1:] - self.stops[:-1]
+
+
+NO_PULSES = Pulses(np.zeros(0), np.zeros(0))
+
+
+def _levels(envelope: Array) -> tuple[float, float, float]:
+    """Off, on, and the scatter of the samples near them."""
+    some = envelope[:: len(envelope) // 8000 + 1]
+    threshold = float(np.partition(some, -(rank := len(some) // 400 + 1))[-rank]) / 2
+    for _ in range(2):
+        on, off = some[some >= threshold], some[some < threshold]
+        high, upper = quantiles(on, 0.6, 0.9)
+        low, lower = quantiles(off, 0.4, 0.75) if len(off) else (0.0, 0.0)
+        threshold = (low + high) / 2
+    return low, high, max(min(upper - high, 3 * (lower - low) or np.inf), lower - low)
+
+
+def find_pulses(samples: Array, rate: float) -> Pulses:
+    """None unless the envelope has two clear levels. The samples start and end with the signal."""
+    envelope = np.abs(samples)
+    for length in (one for one in SMOOTHING if 4 * one <= len(envelope)):
+        smooth = moving_mean(envelope, length) if length > 1 else envelope
+        low, high, scatter = _levels(smooth)
+        if high > DEPTH * low and high - low > 2 * CLEAR * scatter:
+            break
+    else:
+        return NO_PULSES
+    # The state changes only past a margin, and the edge then lies where the middle was last crossed.
+    smooth, middle, margin = np.concatenate([[0], smooth, [0]]), (low + high) / 2, (high - low) / 6
+    sure = np.flatnonzero(np.abs(smooth - middle) > margin)
+    changes = sure[1:][np.diff(smooth[sure] > middle)]
+    crossings = np.flatnonzero(np.diff(smooth > middle))
+    last = crossings[np.searchsorted(crossings, changes) - 1]
+    edges = (last + (middle - smooth[last]) / (smooth[last + 1] - smooth[last]) + length / 2 - 1) / rate
+    return Pulses(edges[::2], edges[1::2])
+
+
+def commonest(lengths: Array) -> tuple[tuple[float, ...], float]:
+    """The middles of the clusters, the fullest first; and the share of the lengths that lie in them."""
+    rest, found = np.sort(lengths), []
+    while len(rest) and len(found) < MOST_LENGTHS:
+        ends = np.searchsorted(rest, rest * LIKE**2, "right")
+        first = int((ends - np.arange(len(rest))).argmax())
+        if ends[first] - first < max(2, len(lengths) / 100):
+            break
+        found.append(float(f"{rest[(first + ends[first]) // 2]:.3g}"))
+        rest = np.delete(rest, slice(first, ends[first]))
+    return tuple(found), 1 - len(rest) / (len(lengths) or 1)

@@ -1,0 +1,91 @@
+"""One signal's samples, with each measurement made when it is first asked for."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ..core.types import Array
+from .channel import Channel
+from .chirps import chirp_shape
+from .ofdm import expected_spacing, subcarrier_spacing
+from .pulses import NO_PULSES, Pulses, commonest, find_pulses
+from .symbols import Keying, fsk_keying, psk_symbol_rate
+
+LONGEST = 1 << 19  # samples that are measured
+FLAT = 1.35  # the kurtosis up to which an envelope may be FSK's or FM's
+NOISE_LIKE = 1.6  # and from which it may be OFDM's
+FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
+
+
+class Signal:
+    """`band` is in Hz from the samples' centre. `duration` is that of its longest burst, and `start` is in seconds.
+
+    `earlier` are the pulses of the same transmission before these samples.
+    """
+
+    def __init__(
+        self,
+        samples: Array,
+        rate: float,
+        band: tuple[float, float],
+        duration: float,
+        start: float = 0.0,
+        earlier: Pulses = NO_PULSES,
+    ) -> None:
+        self.samples, self.rate, self.duration = samples[:LONGEST], rate, duration
+        self.centre, self.width = sum(band) / 2, max(band[1] - band[0], 2 * rate / len(self.samples))
+        self._start, self.earlier = start, earlier
+        self._channels: dict[float, Channel] = {}
+        self._spacing: float | None = None
+
+    def channel(self, least_width: float = 0) -> Channel:
+        width = max(self.width, least_width)
+        if width not in self._channels:
+            self._channels[width] = Channel.of(self.samples, self.rate, self.centre, width)
+        return self._channels[width]
+
+    @cached_property
+    def is_flat(self) -> bool:
+        return self.channel().kurtosis < FLAT
+
+    @cached_property
+    def is_noise_like(self) -> bool:
+        return self.channel().kurtosis > NOISE_LIKE
+
+    @cached_property
+    def pulses(self) -> Pulses:
+        """With the earlier ones."""
+        own = find_pulses(self.samples, self.rate)
+        return Pulses(*(np.r_[before, now + self._start] for before, now in zip(self.earlier, own, strict=True)))
+
+    @cached_property
+    def pulse_lengths(self) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
+        """The commonest pulses and gaps, if it is keyed on and off."""
+        if len(self.pulses.starts) < FEWEST_PULSES:
+            return None
+        (widths, share), (gaps, gap_share) = commonest(self.pulses.widths), commonest(self.pulses.gaps)
+        return (widths, gaps) if share > CLUSTERED and gap_share > CLUSTERED * 0.75 else None
+
+    @cached_property
+    def keying(self) -> Keying | None:
+        return fsk_keying(self.channel()) if self.is_flat else None
+
+    @cached_property
+    def psk_symbol_rate(self) -> float | None:
+        return psk_symbol_rate(self.channel())
+
+    @cached_property
+    def chirp(self) -> tuple[float, int] | None:
+        return chirp_shape(self.channel())
+
+    def expect_spacing(self, spacings: Sequence[float]) -> float | None:
+        """Finds fainter OFDM than `subcarrier_spacing` does, and sooner."""
+        self._spacing = expected_spacing(self.samples, self.rate, spacings)
+        return self._spacing
+
+    @cached_property
+    def subcarrier_spacing(self) -> float | None:
+        if self._spacing or not self.is_noise_like:
+            return self._spacing
+        return subcarrier_spacing(self.samples, self.rate, self.width)

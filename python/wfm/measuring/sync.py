@@ -1,0 +1,142 @@
+"""Looking for a sync word. Nothing else of a message is read.
+
+Evidence is in bits: a match of n bits comes by chance once in 2^n tries.
+"""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.catalogue import Evidence, bits_of
+from ..core.types import Array
+from .channel import Channel, moving_mean
+from .lines import Spectrum
+
+PHASES = 4  # timings that are tried in each symbol
+MOST_SYMBOLS = 6000  # that are searched, unless frames are longer
+FAINTEST = 0.62  # the correlation below which a place is passed over
+MOST_PLACES = 24
+_FOUR_LEVELS = {"01": 1, "00": 1 / 3, "10": -1 / 3, "11": -1}
+
+
+class _Word(NamedTuple):
+    symbols: Array  # 0 where any will do
+    known: Array
+    exact_from: int  # behind a preamble, the symbols from here on must all be right
+    bits_a_symbol: int
+
+
+@cache
+def _words(evidence: Evidence) -> list[_Word]:
+    words = []
+    for word in evidence.sync:
+        text = bits_of(evidence.preamble) + bits_of(word)
+        signs = np.array([{"1": 1, "0": -1, "x": 0}[bit] for bit in text])
+        if evidence.demodulate == "phase" and evidence.levels == 4:
+            symbols = signs * np.resize([1, 1j], len(signs)) if evidence.offset else signs[::2] + 1j * signs[1::2]
+        elif evidence.levels == 4:
+            symbols = np.array([_FOUR_LEVELS.get(text[first : first + 2], 0) for first in range(0, len(text), 2)])
+        else:
+            symbols = signs.astype(float)
+        exact_from = len(symbols) * len(bits_of(evidence.preamble)) // len(text) or len(symbols)
+        words.append(_Word(symbols, symbols != 0, exact_from, 1 + (len(set(np.abs(symbols)) - {0}) > 1)))
+    return words
+
+
+def _audio(channel: Channel, tones: tuple[float, ...], rate: float) -> Array:
+    """How much more of the first tone there is in each symbol than of the second; 0 where it is neither."""
+    audio, span = channel.frequency - channel.frequency.mean(), round(channel.rate / rate)
+    time = np.arange(len(audio)) / channel.rate
+    first, second = (np.abs(moving_mean(audio * np.exp(2j * np.pi * tone * time), span)) for tone in tones)
+    is_tone = 2 * np.maximum(first, second) ** 2 > 0.4 * moving_mean(np.square(audio), span)
+    return np.tanh(4 * (first - second) / (first + second + 1e-9)) * is_tone
+
+
+def _soft_symbols(channel: Channel, evidence: Evidence, rate: float) -> Array:
+    """(PHASES, symbols)."""
+    count = min(int(len(channel.samples) / channel.rate * rate) - 1, max(MOST_SYMBOLS, int(4.2 * evidence.period)))
+    times = (np.arange(count) + 0.5 + np.arange(PHASES)[:, None] / PHASES) / rate
+    if evidence.demodulate == "frequency":
+        soft = channel.mean_frequency(times, 1 / rate)
+    elif evidence.demodulate == "amplitude":
+        soft = channel.at(np.sqrt(channel.power), times)
+    elif evidence.demodulate == "audio":
+        soft = channel.at(_audio(channel, evidence.tones, rate), times)
+    else:
+        soft = channel.at(channel.samples, times)
+    if evidence.demodulate == "phase-steps":
+        soft = np.angle(soft[:, 1:] * soft[:, :-1].conj())
+    if evidence.demodulate == "phase" and evidence.levels == 4:  # the fourth power has a line at 4 times the carrier
+        line = Spectrum(np.square(np.square(channel.samples)), channel.rate).strongest(-rate / 4, rate / 4)
+        soft *= np.exp(-0.5j * np.pi * line.frequency * times)
+    if evidence.differential:
+        soft = soft - np.mean(np.quantile(soft[0], (0.05, 0.95)))
+        soft = np.tanh(2 * soft / (np.abs(soft).mean() or 1))
+        soft = -soft[:, 1:] * soft[:, :-1]
+    return soft
+
+
+def _chance_of(errors: int, length: int) -> float:
+    """Bits: that random symbols have no more errors."""
+    return length - math.log2(sum(math.comb(length, count) for count in range(errors + 1)))
+
+
+def _bits_at(values: Array, word: _Word, correlation: float) -> float:
+    """The smaller of what noise and what other data could have given."""
+    symbols, length = word.symbols[word.known], int(word.known.sum())
+    unlike = -math.log2(max(1 - correlation**2, 1e-3))
+    if np.iscomplexobj(values):
+        return min((length - 1) * unlike, length * (1 + np.iscomplexobj(symbols)))
+    values, spread = values[word.known], symbols - symbols.mean()
+    gain = float((values * spread).sum() / (spread * spread).sum())
+    wrong = ((values - values.mean()) / gain + symbols.mean()) * symbols <= 0
+    if wrong[word.known[: word.exact_from].sum() :].any():
+        return 0.0
+    return min((length - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(int(wrong.sum()), length))
+
+
+def _matches(soft: Array, word: _Word, is_signed: bool) -> list[tuple[float, float]]:
+    """The best places, in symbols, with their bits."""
+    values, length = soft.ravel(), len(word.symbols)
+    mask, is_real = word.known.astype(float), not np.iscomplexobj(soft)
+    reference = (word.symbols - is_real * word.symbols[word.known].mean()) * mask
+    energy = np.correlate(np.square(np.abs(values)), mask)
+    if is_real:
+        energy -= np.square(np.correlate(values, mask)) / mask.sum()
+    sizes = np.correlate(values, reference)
+    sizes = sizes if is_signed else np.abs(sizes)
+    if np.iscomplexobj(reference):  # a mirrored spectrum
+        sizes = np.maximum(sizes, np.abs(np.correlate(values, reference.conj())))
+    sizes /= np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * np.sum(np.abs(reference) ** 2))
+    found: list[tuple[float, float]] = []
+    likely = np.flatnonzero(sizes > FAINTEST - 0.1 * (not is_real))
+    for index in likely[np.argsort(-sizes[likely])[: 2 * MOST_PLACES]].tolist():
+        phase, symbol = divmod(index, soft.shape[1])
+        place = symbol + phase / PHASES
+        if symbol + length <= soft.shape[1] and all(abs(place - other) > 0.9 * length for other, _ in found):
+            found.append((place, _bits_at(values[index : index + length], word, float(sizes[index]))))
+            if len(found) == MOST_PLACES or (len(found) > 3 and max(bits for _, bits in found) < 8):
+                break
+    return found
+
+
+def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float:
+    """The evidence for any of the words, less what the number of tries would have given."""
+    words, scale = _words(evidence), 1 + evidence.offset
+    soft = _soft_symbols(channel, evidence, scale * symbol_rate)
+    if soft.shape[1] < max(len(word.symbols) for word in words):
+        return 0.0
+    found = [match for word in words for match in _matches(soft, word, evidence.differential)]
+    tries = math.log2(2 * len(words))
+    places, bits = np.array(found or [(0, 0)]).T
+    total = bits.max() - tries - math.log2(soft.shape[1])
+    period = scale * evidence.period
+    if period and bits.max() > tries + math.log2(period) + 2:
+        # Frames may repeat their data too, so a further match counts for only half.
+        apart = np.abs(places[:, None] - places)
+        aligned = (np.abs((apart / period + 0.5) % 1 - 0.5) * period < 0.8 + 1e-4 * apart) & (apart > period / 2)
+        gains = np.maximum(bits - tries - math.log2(max(soft.shape[1] / period, 1)) / 2, 0) / 2
+        total = float(np.max(bits + (aligned * gains).sum(axis=1))) - tries - math.log2(soft.shape[1])
+    return float(total)
