@@ -101,7 +101,8 @@ class _Worker(StreamReader):
             return False
         model = self._engine.model
         (probabilities,), _ = model.judge(event.evidence[None], np.array([-(-event.sample_count // model.window)]))
-        return sum(probabilities[model.decider.names.index(label)] for label in self.wanted) >= DOUBT
+        learned = self.wanted.intersection(model.decider.names)
+        return sum(probabilities[model.decider.names.index(label)] for label in learned) >= DOUBT
 
     def _release(self, until: int) -> None:
         while self._first < until:
@@ -148,17 +149,15 @@ class gate(ReadingBlock):
         backstop = UNKNOWN in (labels := labels if isinstance(labels, str) else list(labels))
         worker = _Worker(loaded, mode, backstop, samp_rate=samp_rate, center_freq=center_freq, settling=settling)
         super().__init__("gate", worker, has_output=True)
-        self._known = [name for name in loaded.decider.names if name != NOISE]
-        self._parents = loaded.card.parents
+        self._tree = loaded.tree
+        self._known = [name for name in (*loaded.tree.all, UNKNOWN) if name != NOISE]
         self.set_labels(labels)
 
     def set_labels(self, labels: str | Iterable[str]) -> None:
         """A list, or text with commas."""
         if isinstance(labels, str):
             labels = [labels] if labels in self._known else [label.strip() for label in labels.split(",")]
-        wanted = frozenset(labels)
+        wanted = set(labels)
         if strange := wanted - set(self._known):
             raise WfmError(f"the model has no label {min(strange)!r}; it has {', '.join(self._known)}")
-        while kinds := {kind for kind, family in self._parents.items() if family in wanted} - wanted:
-            wanted |= kinds
-        self._reader.wanted = wanted
+        self._reader.wanted = frozenset(self._tree.with_kinds(wanted))

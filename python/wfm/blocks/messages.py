@@ -91,6 +91,10 @@ def fields_of(message: Any) -> dict[str, Any]:
     fields: dict[str, Any] = {
         key: _text(value) if pmt.is_symbol(value) else number_of(value) for key, value in found.items()
     }
+    for key in found.keys() & {"pulse_widths", "gap_widths"}:
+        lengths = found[key]
+        count = pmt.length(lengths) if pmt.is_tuple(lengths) else 0
+        fields[key] = tuple(filter(None, (_float(pmt.tuple_ref(lengths, at)) for at in range(count)))) or None
     fields["ongoing"] = pmt.eq(found.get("ongoing", pmt.PMT_F), pmt.PMT_T) or None
     fields["rx_time"] = None if stamp is None else _time(stamp)
     return {key: value for key, value in fields.items() if value is not None}

@@ -6,5 +6,5 @@ bandwidth: [600k, 2M]
 duration: [6e-5, 0.02]
 needs_evidence: true
 evidence:  # a handset sends the inverse
-  - {symbol_rates: [1.152M], preamble: '101010101010', sync: ['0xE98A'], period: 480}
+  - {symbol_rates: [1.152M], preamble: '101010101010', sync: ['0xE98A'], place: [-2, 40]}
 colour: '#84ffff'

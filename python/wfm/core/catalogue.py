@@ -42,6 +42,7 @@ class Evidence:
     levels: int = 2  # with 4, the bits 01, 00, 10 and 11 are the symbols +3, +1, -1 and -3
     offset: bool = False  # for `phase`, whose four levels are QPSK: Q is half a symbol late
     differential: bool = False  # a 1 is a change from the symbol before
+    place: tuple[float, float] | None = None  # the limits of where it begins, in symbols from a burst's start
     period: float = 0  # symbols; the word comes again at multiples of this
     tones: tuple[float, ...] = ()  # any of these in the demodulated signal; or for `audio`, its two tones
     harmonics: int = 1  # of the tone, that must all show

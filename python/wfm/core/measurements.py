@@ -5,6 +5,8 @@ from typing import Any
 
 from .units import seconds_text, with_prefix
 
+RATE_ERROR = 0.02  # of a measured symbol rate, in a brief burst
+
 
 @dataclass(frozen=True, kw_only=True)
 class Measurements:

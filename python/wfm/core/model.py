@@ -5,7 +5,7 @@ import math
 import os
 import threading
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -17,6 +17,7 @@ from .card import CARD_KEY, Card
 from .decisions import Decider, Extent, count_feature
 from .files import replacing
 from .front_ends import FrontEnd
+from .labels import Labels
 from .threads import Shares
 from .types import Array, WfmError
 from .windows import as_windows, checked_rate
@@ -116,6 +117,10 @@ class Model:
     @property
     def labels(self) -> list[str]:
         return list(self.card.labels)
+
+    @cached_property
+    def tree(self) -> Labels:
+        return Labels(self.card)
 
     def _run(self, inputs: dict[str, Array], pooled: Array) -> list[Array]:
         return self._session.run(["evidence", "logits", "signatures"], {**inputs, "pooled": pooled})

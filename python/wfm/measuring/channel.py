@@ -10,6 +10,7 @@ from ..core.types import Array
 
 OVERSAMPLING = 4  # the channel's rate over the signal's width
 PASSBAND = (0.6, 0.9)  # from the centre, in widths: where the filter starts to fall, and where it ends
+SHORTEST_PAUSE = 64  # samples, between two bursts
 LONGEST = 1 << 16  # samples of a channel
 
 
@@ -32,9 +33,9 @@ class Channel:
     rate: float
 
     @classmethod
-    def of(cls, samples: Array, rate: float, centre: float, width: float) -> "Channel":
-        """`centre` and `width` are in Hz."""
-        samples = samples[: int(LONGEST * rate / (OVERSAMPLING * width))]
+    def of(cls, samples: Array, rate: float, centre: float, width: float, seconds: float = 0) -> "Channel":
+        """`centre` and `width` are in Hz. It is cut to LONGEST samples, unless that is less than `seconds`."""
+        samples = samples[: int(rate * max(LONGEST / (OVERSAMPLING * width), seconds))]
         size = scipy.fft.next_fast_len(len(samples))
         new_size = scipy.fft.next_fast_len(max(int(size * OVERSAMPLING * width / rate), 8))
         middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size
@@ -55,7 +56,26 @@ class Channel:
         """Which samples hold the signal, and not a pause between its bursts."""
         length = min(16, len(self.power))
         smooth = np.convolve(self.power, np.full(length, 1 / length, np.float32), "same")
-        return smooth > quantiles(smooth, 0.9)[0] / 6
+        # The level at which half of the energy lies does not depend on how long the pauses are.
+        some = np.sort(smooth[:: len(smooth) // 4000 + 1])
+        energy = np.cumsum(some)
+        return smooth > some[np.searchsorted(energy, energy[-1] / 2)] / 4
+
+    @cached_property
+    def bursts(self) -> tuple[Array, Array]:
+        """Their first samples, and those after their last. There is at least one."""
+        on = np.flatnonzero(self.is_on) if self.is_on.any() else np.zeros(1, int)
+        pauses = np.flatnonzero(np.diff(on) > SHORTEST_PAUSE)
+        return on[np.r_[0, pauses + 1]], on[np.r_[pauses, -1]] + 1
+
+    @cached_property
+    def longest_burst(self) -> "Channel":
+        """Bursts need not share a symbol clock."""
+        starts, stops = self.bursts
+        longest = int((stops - starts).argmax())
+        if stops[longest] - starts[longest] > 0.9 * len(self.samples):
+            return self
+        return Channel(self.samples[starts[longest] : max(stops[longest], starts[longest] + 8)], self.rate)
 
     @cached_property
     def kurtosis(self) -> float:

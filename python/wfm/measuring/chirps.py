@@ -5,28 +5,34 @@ import math
 import numpy as np
 
 from .channel import OVERSAMPLING, Channel
-from .lines import Spectrum
 
-DELAY = 6  # chips
-CLEAR = 40  # the line's height
-SHARE = 0.02  # and its least amplitude, over the signal's power
+DELAYS = (1, 2, 4, 8, 16, 32)  # chips
+COHERENT = 0.25  # the size of the mean product, over the mean of its sizes
+ENOUGH_TURN = 0.09  # cycles, from which a longer delay adds little
 FACTORS = range(5, 13)
+FEWEST_CHIRPS = 3
+
+
+def _slope(channel: Channel) -> float | None:
+    """In Hz a second. With a sweep of k, x(t) x*(t - d)^2 x(t - 2d) has the constant phase k d^2 cycles."""
+    slopes, samples = [], channel.samples
+    for lag in (delay * OVERSAMPLING for delay in DELAYS if 8 * delay * OVERSAMPLING < len(samples)):
+        steps = samples[lag::2] * samples[:-lag:2].conj()
+        products = steps[lag // 2 :] * steps[: -lag // 2].conj()
+        if abs(mean := products.mean()) <= COHERENT * np.abs(products).mean():
+            return None
+        turn = float(np.angle(mean)) / (2 * np.pi)
+        slopes.append(turn * (channel.rate / lag) ** 2)
+        if abs(turn) > ENOUGH_TURN and len(slopes) > 1:
+            return slopes[-1] if math.isclose(slopes[-2], slopes[-1], rel_tol=0.25) else None
+    return None
 
 
 def chirp_shape(channel: Channel) -> tuple[float, int] | None:
-    """A sweep of k Hz a second, times itself t earlier, is a tone at k t. For LoRa k is bandwidth^2 / 2^factor."""
-    width, lag = channel.rate / OVERSAMPLING, DELAY * OVERSAMPLING
-    if len(channel.samples) < 16 * lag:
+    """LoRa's slope is bandwidth^2 / 2^factor."""
+    if not (slope := _slope(channel)):
         return None
-    slopes = []
-    for delay in (lag, lag // 2 + 1):  # a second delay shows that the tone moves with it
-        products = channel.samples[delay:] * channel.samples[:-delay].conj()
-        spectrum = Spectrum(products - products.mean(), channel.rate)
-        line = spectrum.strongest(-0.3 * width, 0.3 * width, CLEAR)
-        if line.size < SHARE * channel.power.mean() or abs(line.frequency) < 4 * spectrum.spacing:
-            return None
-        slopes.append(line.frequency * channel.rate / delay)
-    factor = round(math.log2(width**2 / abs(slopes[0])))
-    if factor not in FACTORS or not np.isclose(*slopes, rtol=0.1):
-        return None
-    return math.sqrt(abs(slopes[0]) * 2**factor), factor
+    factor = round(math.log2((channel.rate / OVERSAMPLING) ** 2 / abs(slope)))
+    bandwidth = math.sqrt(abs(slope) * 2**factor)
+    chirps = len(channel.samples) / channel.rate * abs(slope) / bandwidth
+    return (bandwidth, factor) if factor in FACTORS and chirps > FEWEST_CHIRPS else None

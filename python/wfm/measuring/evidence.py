@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.catalogue import Evidence
+from ..core.measurements import RATE_ERROR
 from .lines import Spectrum
 from .pulses import Pulses
 from .signal import Signal
+from .symbols import CLEAR_EYE
 from .sync import sync_bits
 
 ENOUGH = 11  # bits of evidence for a sync word, beyond chance
 NOMINAL = 7  # bits that a rate, a tone or a rhythm is given, since no chance can be worked out for them
-RATE_ERROR = 0.02  # of a measured symbol rate, in a brief burst
 SPACING_ERROR = 0.01
 TONE_ERROR, TONE_HEIGHT, TONE_SIZE = 0.002, 25, 0.015  # the size is over that of all the demodulated signal
+TONE_CYCLES = 60, 150  # the fewest that show a tone, and as many as are sure to
 FEWEST_PULSES = 7
 UNEVEN = 1.35  # how far a hand-keyed length may be from its ideal, as a ratio
 STEADY = 0.03  # and how far a radar's interval, as a share
@@ -24,12 +26,13 @@ STEADY = 0.03  # and how far a radar's interval, as a share
 class Found(NamedTuple):
     bits: float
     symbol_rate: float | None = None
+    levels: int | None = None
 
 
 def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
-    if signal.rate < 2 * tone * evidence.harmonics or len(signal.samples) / signal.rate * tone < 60:
+    if signal.rate < 2 * tone * evidence.harmonics or len(signal.samples) / signal.rate * tone < TONE_CYCLES[0]:
         return False
-    channel = signal.channel(2 * tone * evidence.harmonics)
+    channel = signal.channel(2 * tone * evidence.harmonics, TONE_CYCLES[1] / tone)
     values = np.sqrt(channel.power) if evidence.demodulate == "amplitude" else channel.frequency
     spectrum = Spectrum(values, channel.rate)
     first = spectrum.near(tone, TONE_ERROR)
@@ -62,6 +65,8 @@ def _has_rhythm(pulses: Pulses, evidence: Evidence, limits: tuple[float, float])
 
 def _sync(signal: Signal, evidence: Evidence) -> Found | None:
     """A rate that has been measured rules out the others, and stands in for a nominal one that is only rough."""
+    if evidence.demodulate in ("frequency", "audio") and signal.is_noise_like:
+        return None
     keying = signal.keying if evidence.demodulate == "frequency" else None
     measured = keying.symbol_rate if keying else None
     for rate in evidence.symbol_rates:
@@ -69,11 +74,11 @@ def _sync(signal: Signal, evidence: Evidence) -> Found | None:
             continue
         if measured and abs(measured / rate - 1) < evidence.tolerance + RATE_ERROR:
             rate = measured if evidence.tolerance > RATE_ERROR / 2 else rate
-        elif keying and keying.levels:
+        elif keying and keying.scatter < CLEAR_EYE:
             continue
         least_width = 3 * max(evidence.tones, default=0) or rate * (0.55 if evidence.demodulate == "frequency" else 0.9)
         if (bits := sync_bits(signal.channel(least_width), evidence, rate)) > ENOUGH:
-            return Found(bits, rate)
+            return Found(bits, rate, evidence.levels)
     return None
 
 

@@ -2,23 +2,18 @@
 
 from typing import NamedTuple
 
-from ..core.card import Card
-from ..core.catalogue import Evidence, Kind, broader, catalogue, family_of, kind_of, lineage
-from ..core.measurements import Measurements
+from ..core.catalogue import Evidence, Kind, family_of, kind_of, lineage
+from ..core.labels import Identity, Labels
+from ..core.measurements import RATE_ERROR, Measurements
 from ..core.types import UNKNOWN
 from .constellation import constellation
-from .evidence import NOMINAL, RATE_ERROR, SPACING_ERROR, Found, find, is_among
+from .evidence import NOMINAL, SPACING_ERROR, Found, find, is_among
 from .signal import Signal
+from .symbols import CLEAR_EYE, keying_at
 
 FLAT_FAMILIES = ("fsk", "fm", "chirp")
+OVERRULES = 16  # bits
 MANY_PULSES = 12  # from which an unknown signal is `ook`
-
-
-class Identity(NamedTuple):
-    label: str
-    family: str | None
-    measurements: Measurements = Measurements()
-    confidence: float | None = None  # of the evidence, if that and not the network gave the label
 
 
 class Reception(NamedTuple):
@@ -39,13 +34,18 @@ def _rounded(value: float | None, digits: int) -> float | None:
     return value and float(f"{value:.{digits}g}")
 
 
-def _measure(signal: Signal, family: str | None, symbol_rate: float | None = None) -> Measurements:
-    """What applies to its family. `symbol_rate` is one at which a sync word was found."""
+def _measure(signal: Signal, family: str | None, found: Found | None = None) -> Measurements:
+    """What applies to its family. `found` is the evidence that named it."""
+    symbol_rate = found.symbol_rate if found else None
     if family == "fsk":
         keying = signal.keying
-        if not keying or (symbol_rate and abs(keying.symbol_rate / symbol_rate - 1) > RATE_ERROR):
+        if found and symbol_rate and found.levels:
+            rate = keying.symbol_rate if keying and is_among(symbol_rate, keying[:1], RATE_ERROR) else symbol_rate
+            if not keying or keying[:2] != (rate, found.levels):
+                keying = keying_at(signal.channel().longest_burst, rate, found.levels)
+        if not keying:
             return Measurements(symbol_rate=_rounded(symbol_rate, 5))
-        rate, levels, deviation = keying
+        rate, levels, deviation, _ = keying
         return Measurements(symbol_rate=_rounded(rate, 5), levels=levels, deviation=_rounded(deviation, 3))
     if family == "psk" and (measured := symbol_rate or signal.psk_symbol_rate):
         return Measurements(symbol_rate=_rounded(measured, 5), modulation=constellation(signal.channel(), measured))
@@ -60,12 +60,13 @@ def _measure(signal: Signal, family: str | None, symbol_rate: float | None = Non
 
 def _measured_family(signal: Signal) -> tuple[str | None, bool]:
     """For a signal with no name: whose measurements it has, and whether they prove that family."""
+    if signal.keying:
+        is_psk = signal.dips_with_symbols(signal.keying.symbol_rate)
+        return ("psk", False) if is_psk else ("fsk", signal.keying.scatter < CLEAR_EYE)
     if lengths := signal.pulse_lengths:
         return "ook", len(signal.pulses.starts) >= MANY_PULSES and sum(map(len, lengths)) > 2
     if signal.is_flat:
-        if signal.keying and signal.keying.levels:
-            return "fsk", True
-        return ("chirp", False) if signal.chirp else ("fsk", False)
+        return ("chirp", False) if signal.chirp else ("psk", False)
     return ("ofdm", True) if signal.subcarrier_spacing else ("psk", False)
 
 
@@ -78,30 +79,12 @@ def _fits(kind: Kind, evidence: Evidence, signal: Signal, reception: Reception) 
 
 
 class Identifier:
-    """The catalogue names only kinds of a family that the model knows, so a model of a user's devices stays theirs."""
-
-    def __init__(self, card: Card) -> None:
-        known = set(card.classes)
-        self._kinds = {
-            label: kind
-            for label, kind in catalogue().items()
-            if kind.evidence and (broader(label) & known or (not kind.parent and {"ook", "fsk"} <= known))
-        }
-        self._families, self._taught = known, {taught.label for taught in card.taught}
-        self._own = known - set(catalogue()) | self._taught
-        self.labels = tuple(dict.fromkeys([*card.labels, *self._kinds]))
-
-    def may_change(self, label: str) -> bool:
-        """Whether evidence is likely to give a more specific name."""
-        return label == UNKNOWN or any(label in lineage(other)[1:] for other in self._kinds)
-
-    def unmeasured(self, label: str) -> Identity:
-        """A kind with two modulations has no family until it is measured."""
-        return Identity(label, None if label in self._own or kind_of(label).other_families else family_of(label))
+    def __init__(self, labels: Labels) -> None:
+        self._labels, self._kinds, self._families = labels, labels.kinds, labels.classes
 
     def identify(self, signal: Signal, label: str, reception: Reception) -> Identity:
         kind, family = kind_of(label), family_of(label)
-        if label in self._own:
+        if self._labels.is_own(label):
             family, is_proven = _measured_family(signal)
             return Identity(label, family if is_proven else None, _measure(signal, family))
         if kind.spacings:
@@ -109,8 +92,11 @@ class Identifier:
         else:
             is_confirmed = family == "chirp" and bool(signal.chirp)
         others = [other for other in self._kinds if not is_confirmed or label in lineage(other)[1:]]
-        if match := self._best_match(signal, others, reception):
-            measurements = _measure(signal, match.family, match.found.symbol_rate)
+        match = self._best_match(signal, others, reception)
+        # A short word may turn up in another standard's data, so it takes more to overrule the network.
+        is_rival = match and not kind.is_family and label not in (UNKNOWN, *lineage(match.label))
+        if match and not (is_rival and match.found.levels and match.found.bits < OVERRULES):
+            measurements = _measure(signal, match.family, match.found)
             return Identity(match.label, match.family, measurements, 1 - 2**-match.found.bits)
         if label == UNKNOWN:
             family, is_proven = _measured_family(signal)
@@ -120,8 +106,11 @@ class Identifier:
         if kind.other_families and not is_confirmed:
             family = self._likelier_family(signal, kind, family)
         measurements = _measure(signal, family)
-        if family in self._families and self._contradicts(kind, measurements):
-            label = family
+        if self._contradicts(kind, measurements):
+            if family == "fsk" and signal.keying and signal.keying.scatter > CLEAR_EYE:
+                measurements = Measurements()
+            elif family in self._families:
+                label = family
         if measurements.spreading_factor and kind.is_family:  # it is LoRa's alone
             measurements = Measurements()
         return Identity(label, family, measurements)

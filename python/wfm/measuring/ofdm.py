@@ -11,9 +11,10 @@ from .lines import Spectrum
 LONGEST = 1 << 19  # samples; enough for the shortest prefix of DVB-T2
 STRETCHES = 256  # of the spectrum, each of which is levelled
 EXPECTED, UNEXPECTED = 4.0, 5.0  # times the correlation's scatter, at a lag that a standard names and at any other
+FAINT = 2.0  # and from which the prefixes' rhythm is looked for
 PREFIXES = (1 / 140, 0.27)  # of the useful symbol
 PERIODIC = 14  # the height of the line that the prefixes give at the symbol rate
-FEWEST_CARRIERS = 10
+FEWEST_CARRIERS, FEWEST_SYMBOLS = 10, 14
 CANDIDATES = 8
 
 
@@ -49,7 +50,8 @@ def _is_prefix(samples: Array, lag: int) -> bool:
     products = (samples[lag:] * samples[:-lag].conj())[: (len(samples) - lag) // step * step]
     spectrum = Spectrum(products.reshape(-1, step).sum(axis=1), 1 / step)
     line = spectrum.strongest(*(1 / (lag * (1 + prefix)) for prefix in reversed(PREFIXES)))
-    return line.height > PERIODIC and spectrum.near(-line.frequency).height > PERIODIC / 2
+    is_apart = 1 / lag - line.frequency > 2 * spectrum.spacing  # from what simply repeats
+    return is_apart and line.height > PERIODIC and spectrum.near(-line.frequency).height > PERIODIC / 2
 
 
 def expected_spacing(samples: Array, rate: float, spacings: Sequence[float]) -> float | None:
@@ -60,7 +62,8 @@ def expected_spacing(samples: Array, rate: float, spacings: Sequence[float]) -> 
         sizes = _correlation(samples[:count])
         for spacing in sorted(spacings):
             lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
-            if height > EXPECTED + (len(spacings) > 2) and (len(spacings) < 4 or _is_prefix(samples, round(lag))):
+            is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4
+            if is_clear or (height > FAINT and _is_prefix(samples[:count], round(lag))):
                 return rate / lag
         if count >= len(samples):
             break
@@ -73,7 +76,7 @@ def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | Non
     if len(samples) < 32 * shortest:
         return None
     sizes = _correlation(samples)
-    left = sizes[: len(samples) // 4].copy()
+    left = sizes[: 2 * len(samples) // FEWEST_SYMBOLS].copy()
     left[: 2 * shortest] = 0
     for _ in range(CANDIDATES):
         best = int(left.argmax())

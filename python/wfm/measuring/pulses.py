@@ -10,6 +10,7 @@ from .channel import moving_mean, quantiles
 SMOOTHING = (1, 2, 4, 8, 16, 32, 64, 128, 256)  # samples, tried in turn
 CLEAR = 4.5  # half the distance of the two levels, over the scatter of the envelope
 DEPTH = 2.2  # the least ratio of the two amplitudes
+GLITCHES = 0.015  # the share of pulses and gaps that may be as short as the smoothing
 LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
 MOST_LENGTHS = 6
 
@@ -42,6 +43,16 @@ def _levels(envelope: Array) -> tuple[float, float, float]:
     return low, high, max(min(upper - high, 3 * (lower - low) or np.inf), lower - low)
 
 
+def _edges(smooth: Array, low: float, high: float) -> Array:
+    """In samples. The state changes only past a margin, and the edge then lies where the middle was last crossed."""
+    smooth, middle, margin = np.concatenate([[0], smooth, [0]]), (low + high) / 2, (high - low) / 6
+    sure = np.flatnonzero(np.abs(smooth - middle) > margin)
+    changes = sure[1:][np.diff(smooth[sure] > middle)]
+    crossings = np.flatnonzero(np.diff(smooth > middle))
+    last = crossings[np.searchsorted(crossings, changes) - 1]
+    return last + (middle - smooth[last]) / (smooth[last + 1] - smooth[last]) - 1
+
+
 def find_pulses(samples: Array, rate: float) -> Pulses:
     """None unless the envelope has two clear levels. The samples start and end with the signal."""
     envelope = np.abs(samples)
@@ -49,17 +60,11 @@ def find_pulses(samples: Array, rate: float) -> Pulses:
         smooth = moving_mean(envelope, length) if length > 1 else envelope
         low, high, scatter = _levels(smooth)
         if high > DEPTH * low and high - low > 2 * CLEAR * scatter:
-            break
-    else:
-        return NO_PULSES
-    # The state changes only past a margin, and the edge then lies where the middle was last crossed.
-    smooth, middle, margin = np.concatenate([[0], smooth, [0]]), (low + high) / 2, (high - low) / 6
-    sure = np.flatnonzero(np.abs(smooth - middle) > margin)
-    changes = sure[1:][np.diff(smooth[sure] > middle)]
-    crossings = np.flatnonzero(np.diff(smooth > middle))
-    last = crossings[np.searchsorted(crossings, changes) - 1]
-    edges = (last + (middle - smooth[last]) / (smooth[last + 1] - smooth[last]) + length / 2 - 1) / rate
-    return Pulses(edges[::2], edges[1::2])
+            edges = _edges(smooth, low, high)
+            if np.mean(np.diff(edges) < 1.25 * length + 1) < GLITCHES:
+                edges = (edges + length / 2) / rate
+                return Pulses(edges[::2], edges[1::2])
+    return NO_PULSES
 
 
 def commonest(lengths: Array) -> tuple[tuple[float, ...], float]:

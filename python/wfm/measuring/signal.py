@@ -8,6 +8,7 @@ import numpy as np
 from ..core.types import Array
 from .channel import Channel
 from .chirps import chirp_shape
+from .lines import Spectrum
 from .ofdm import expected_spacing, subcarrier_spacing
 from .pulses import NO_PULSES, Pulses, commonest, find_pulses
 from .symbols import Keying, fsk_keying, psk_symbol_rate
@@ -15,6 +16,8 @@ from .symbols import Keying, fsk_keying, psk_symbol_rate
 LONGEST = 1 << 19  # samples that are measured
 FLAT = 1.35  # the kurtosis up to which an envelope may be FSK's or FM's
 NOISE_LIKE = 1.6  # and from which it may be OFDM's
+SHORTEST_GAP = 12  # times shorter than the pulses
+STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
 FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
 
 
@@ -39,11 +42,12 @@ class Signal:
         self._channels: dict[float, Channel] = {}
         self._spacing: float | None = None
 
-    def channel(self, least_width: float = 0) -> Channel:
+    def channel(self, least_width: float = 0, least_seconds: float = 0) -> Channel:
         width = max(self.width, least_width)
-        if width not in self._channels:
-            self._channels[width] = Channel.of(self.samples, self.rate, self.centre, width)
-        return self._channels[width]
+        known = self._channels.get(width)
+        if not known or len(known.samples) < 0.9 * least_seconds * known.rate:
+            known = self._channels[width] = Channel.of(self.samples, self.rate, self.centre, width, least_seconds)
+        return known
 
     @cached_property
     def is_flat(self) -> bool:
@@ -65,15 +69,22 @@ class Signal:
         if len(self.pulses.starts) < FEWEST_PULSES:
             return None
         (widths, share), (gaps, gap_share) = commonest(self.pulses.widths), commonest(self.pulses.gaps)
+        if gaps and widths and widths[0] > SHORTEST_GAP * gaps[0]:
+            return None  # dips, as PSK has between its symbols
         return (widths, gaps) if share > CLUSTERED and gap_share > CLUSTERED * 0.75 else None
 
     @cached_property
     def keying(self) -> Keying | None:
-        return fsk_keying(self.channel()) if self.is_flat else None
+        return fsk_keying(self.channel().longest_burst) if self.is_flat else None
+
+    def dips_with_symbols(self, rate: float) -> bool:
+        """As PSK does, even where its phase steps are an FSK's."""
+        channel = self.channel(1.6 * self.width).longest_burst  # a filter that is tight would make FSK dip too
+        return Spectrum(channel.power, channel.rate).near(rate).size > STEADY_ENVELOPE * channel.power.mean()
 
     @cached_property
     def psk_symbol_rate(self) -> float | None:
-        return psk_symbol_rate(self.channel())
+        return psk_symbol_rate(self.channel().longest_burst)
 
     @cached_property
     def chirp(self) -> tuple[float, int] | None:

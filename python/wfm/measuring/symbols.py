@@ -1,5 +1,6 @@
 """The symbol rate of FSK and PSK, and an FSK's levels and deviation."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +10,18 @@ from .channel import OVERSAMPLING, Channel, moving_mean, quantiles
 from .lines import NO_LINE, Line, Spectrum
 
 FEWEST_SYMBOLS, MOST_SYMBOLS = 24, 4000
-CLEAR_LINE, FAINT_LINE = 30, 7  # heights: that needs no open eye to be believed, and that is worth a look
-OPEN_EYE = {2: 0.36, 4: 0.34}  # for each number of levels: the scatter around them, over half their distance
+CLEAR_LINE, FAINT_LINE = 30, 7  # heights: that is surely a line, and that is worth a look
+OPEN_EYE = 0.5  # the scatter around the levels, over half their distance; values with no levels give 0.62
+CLEAR_EYE = 0.6  # of the scatter that is allowed
+CARSON = 1.25  # a signal is no wider than this times its tones' distance and its symbol rate together
 SPANS = (2, 6, 18, 54)  # samples over which the frequency is averaged, since wide tones allow slow symbols
 
 
 class Keying(NamedTuple):
     symbol_rate: float
-    levels: int | None = None
-    deviation: float | None = None
+    levels: int
+    deviation: float
+    scatter: float = 1.0  # of its eye, over the most that it may have
 
 
 def _eye(channel: Channel, rate: float) -> Array:
@@ -46,34 +50,49 @@ def _fit(values: Array, levels: int) -> tuple[float, float, Array]:
     return float(scatter) if rarest > 0.04 else np.inf, outer, steps
 
 
-def _keying(channel: Channel, rate: float) -> tuple[float, Keying]:
-    """The eye's scatter over the most that it may have, and what it shows."""
-    if not len(values := _eye(channel, rate)):
-        return np.inf, Keying(rate)
+def _two_levels(values: Array) -> tuple[float, float, Array]:
+    """As `_fit`. A Gaussian filter gives inner levels to symbols between others of the opposite sign, so the
+    deviation and the scatter are those of symbols between their like, where there are enough.
+    """
     scatter, deviation, steps = _fit(values, 2)
-    changes = np.flatnonzero(np.diff(steps))
-    if len(changes) < FEWEST_SYMBOLS / 3:
-        return np.inf, Keying(rate)
-    for factor in (2, 3, 5):  # at a multiple of the rate, no run is as short as one symbol
-        if scatter < OPEN_EYE[2] and np.mean(np.diff(changes) % factor == 0) > 0.9:
-            return _keying(channel, rate / factor)
-    # A Gaussian filter also gives inner levels, but only to symbols between two others of the opposite sign.
     steady = np.flatnonzero((steps[:-2] == steps[1:-1]) & (steps[1:-1] == steps[2:])) + 1
-    if len(steady) > 8 and 0.1 < steps[steady].mean() < 0.9:
-        steady_scatter, deviation, _ = _fit(values[steady], 2)
-    else:
-        steady_scatter = scatter
+    if len(steady) > 12 and 0.1 < steps[steady].mean() < 0.9:
+        scatter, deviation, _ = _fit(values[steady], 2)
+    return scatter, deviation, steps
+
+
+def _keying(channel: Channel, rate: float) -> Keying | None:
+    if not len(values := _eye(channel, rate)):
+        return None
+    scatter, deviation, steps = _two_levels(values)
+    runs = np.diff(np.flatnonzero(np.diff(steps)))
+    if len(runs) < FEWEST_SYMBOLS / 3 or np.mean(runs == np.median(runs)) > 0.97:  # or it is a tone
+        return None
+    if np.mean(runs == 1) < 0.12:  # the symbols are longer, so any faster rate finds two levels
+        factor = int(np.bincount(runs[runs <= np.median(runs)]).argmax())
+        return _keying(channel, rate / factor) if factor > 1 and np.mean(runs % factor == 0) > 0.9 else None
+    limit = OPEN_EYE - 1.1 / np.sqrt(len(values))  # few values may cluster by chance
     scatter_of_4, deviation_of_4, _ = _fit(values, 4)
-    if scatter_of_4 < OPEN_EYE[4] and scatter_of_4 < 1.8 * steady_scatter and steady_scatter > 0.25:
-        return scatter_of_4 / OPEN_EYE[4], Keying(rate, 4, deviation_of_4)
-    return max(scatter, steady_scatter) / OPEN_EYE[2], Keying(rate, 2, deviation)
+    if scatter_of_4 < limit and scatter_of_4 < 1.5 * scatter and scatter > 0.3:
+        return Keying(rate, 4, deviation_of_4, scatter_of_4 / limit)
+    return Keying(rate, 2, deviation, scatter / (0.85 * limit))
 
 
-def _transition_lines(channel: Channel) -> list[Line]:
-    """Each change of frequency falls on a symbol's edge, so the size of the changes has a line at the rate."""
-    lines, frequency = [], channel.frequency
+def keying_at(channel: Channel, rate: float, levels: int) -> Keying | None:
+    """For a signal whose sync word has shown its levels and its rate."""
+    if not len(values := _eye(channel, rate)):
+        return None
+    return Keying(rate, levels, (_two_levels(values) if levels == 2 else _fit(values, levels))[1])
+
+
+def _transition_lines(channel: Channel) -> Iterator[list[Line]]:
+    """Each change of frequency falls on a symbol's edge, so the size of the changes has a line at the rate.
+
+    The fastest rates come first.
+    """
+    frequency = channel.frequency
     for span in SPANS:
-        step = max(span // 3, 1)
+        lines, step = list[Line](), max(span // 3, 1)
         smooth = moving_mean(frequency[: MOST_SYMBOLS * 3 * span], span)[::step]
         if len(smooth) < 2 * FEWEST_SYMBOLS:
             break
@@ -82,23 +101,27 @@ def _transition_lines(channel: Channel) -> list[Line]:
         lag, fastest = span // step, channel.rate / (1.0 * span)
         slowest = max(fastest / 6, FEWEST_SYMBOLS * channel.rate / len(frequency))
         for feature in (np.square(smooth), np.square(smooth[lag:] - smooth[:-lag])):
-            lines.append(Spectrum(feature, channel.rate / step).strongest(slowest, fastest, FAINT_LINE))
-        if span == SPANS[0] and max(line.height for line in lines) > CLEAR_LINE * 3:
-            break
-    return sorted((line for line in lines if line.height), key=lambda line: -line.height)
+            spectrum, middle = Spectrum(feature, channel.rate / step), max(slowest, fastest / 2.5)
+            lines += [spectrum.strongest(*ends, FAINT_LINE) for ends in ((middle, fastest), (slowest, middle))]
+        yield sorted((line for line in lines if line.height), key=lambda line: -line.height)
 
 
 def fsk_keying(channel: Channel) -> Keying | None:
-    tried: list[tuple[float, Keying]] = []
-    lines = _transition_lines(channel)
-    for line in lines:
-        if all(abs(line.frequency / keying.symbol_rate - 1) > 0.01 for _, keying in tried):
-            tried.append(_keying(channel, line.frequency))
-            if tried[-1][0] < 0.8 or len(tried) == 4:
-                break
-    if tried and min(tried)[0] < 1:
-        return min(tried)[1]
-    return Keying(lines[0].frequency) if lines and lines[0].height > CLEAR_LINE else None
+    """At the rate, among those with a line, whose eye is most open. Data that repeat give slower lines too."""
+    rates: list[float] = []
+    best = None
+    for lines in _transition_lines(channel):
+        for rate in (line.frequency for line in lines):
+            if any(abs(rate / tried - 1) < 0.002 for tried in rates):
+                continue
+            rates.append(rate)
+            keying = _keying(channel, rate)
+            if keying and CARSON * (2 * keying.deviation + keying.symbol_rate) > channel.rate / OVERSAMPLING:
+                handicap = 0.15 * np.sign(best.symbol_rate - keying.symbol_rate) if best else 0
+                best = keying if keying.scatter < min(best.scatter - handicap if best else 1, 1) else best
+            if best and best.scatter < CLEAR_EYE:
+                return best
+    return best
 
 
 def psk_symbol_rate(channel: Channel) -> float | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.catalogue import Evidence, bits_of
 from ..core.types import Array
-from .channel import Channel, moving_mean
+from .channel import Channel, moving_mean, quantiles
 from .lines import Spectrum
 
 PHASES = 4  # timings that are tried in each symbol
@@ -72,8 +72,9 @@ def _soft_symbols(channel: Channel, evidence: Evidence, rate: float) -> Array:
         line = Spectrum(np.square(np.square(channel.samples)), channel.rate).strongest(-rate / 4, rate / 4)
         soft *= np.exp(-0.5j * np.pi * line.frequency * times)
     if evidence.differential:
-        soft = soft - np.mean(np.quantile(soft[0], (0.05, 0.95)))
-        soft = np.tanh(2 * soft / (np.abs(soft).mean() or 1))
+        is_on = soft != 0
+        low, high = quantiles(soft[is_on] if is_on.any() else np.zeros(1), 0.05, 0.95)
+        soft = np.tanh(5 * (soft - (low + high) / 2) / (high - low or 1)) * is_on
         soft = -soft[:, 1:] * soft[:, :-1]
     return soft
 
@@ -97,7 +98,16 @@ def _bits_at(values: Array, word: _Word, correlation: float) -> float:
     return min((length - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(int(wrong.sum()), length))
 
 
-def _matches(soft: Array, word: _Word, is_signed: bool) -> list[tuple[float, float]]:
+def _places(channel: Channel, evidence: Evidence, rate: float, count: int) -> Array:
+    """At which of the symbols a word may begin."""
+    if not evidence.place:
+        return channel.is_on.take((np.arange(count) * (channel.rate / rate)).astype(int), mode="clip")
+    starts = channel.bursts[0] * (rate / channel.rate)
+    firsts, lasts = (np.searchsorted(starts + edge, np.arange(count)) for edge in evidence.place)
+    return firsts > lasts
+
+
+def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[tuple[float, float]]:
     """The best places, in symbols, with their bits."""
     values, length = soft.ravel(), len(word.symbols)
     mask, is_real = word.known.astype(float), not np.iscomplexobj(soft)
@@ -112,6 +122,7 @@ def _matches(soft: Array, word: _Word, is_signed: bool) -> list[tuple[float, flo
     sizes /= np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * np.sum(np.abs(reference) ** 2))
     found: list[tuple[float, float]] = []
     likely = np.flatnonzero(sizes > FAINTEST - 0.1 * (not is_real))
+    likely = likely[places[likely % soft.shape[1]]]
     for index in likely[np.argsort(-sizes[likely])[: 2 * MOST_PLACES]].tolist():
         phase, symbol = divmod(index, soft.shape[1])
         place = symbol + phase / PHASES
@@ -128,15 +139,21 @@ def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float
     soft = _soft_symbols(channel, evidence, scale * symbol_rate)
     if soft.shape[1] < max(len(word.symbols) for word in words):
         return 0.0
-    found = [match for word in words for match in _matches(soft, word, evidence.differential)]
+    allowed = _places(channel, evidence, scale * symbol_rate, soft.shape[1])
+    found = [match for word in words for match in _matches(soft, word, allowed, evidence.differential)]
     tries = math.log2(2 * len(words))
-    places, bits = np.array(found or [(0, 0)]).T
-    total = bits.max() - tries - math.log2(soft.shape[1])
+    places, bits = np.array(found or [(0.0, 0.0)]).T
+    if evidence.differential and soft.any():  # most signals change less often than random bits do
+        changes, asked = np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98), np.mean(words[0].symbols[words[0].known] > 0)
+        bits *= min(-asked * math.log2(changes) - (1 - asked) * math.log2(1 - changes), 1)
+    anywhere = tries + math.log2(max(np.count_nonzero(allowed), 1))
+    # Frames may repeat their data too, so a further match counts for only half.
+    total = bits.max() - anywhere + np.maximum(np.sort(bits)[:-1] - anywhere, 0).sum() / 2
     period = scale * evidence.period
     if period and bits.max() > tries + math.log2(period) + 2:
-        # Frames may repeat their data too, so a further match counts for only half.
+        # A further match is then one of only as many tries as it lies periods away.
         apart = np.abs(places[:, None] - places)
         aligned = (np.abs((apart / period + 0.5) % 1 - 0.5) * period < 0.8 + 1e-4 * apart) & (apart > period / 2)
-        gains = np.maximum(bits - tries - math.log2(max(soft.shape[1] / period, 1)) / 2, 0) / 2
-        total = float(np.max(bits + (aligned * gains).sum(axis=1))) - tries - math.log2(soft.shape[1])
+        gains = np.maximum(bits - tries - np.log2(1 + apart / period), 0) / 2
+        total = float(np.max(bits + (aligned * gains).sum(axis=1))) - anywhere
     return float(total)

@@ -1,6 +1,7 @@
 """Samples in, events out. The blocks and the command both run this."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 import numpy.typing as npt
 
@@ -9,6 +10,7 @@ from ..core.model import ModelLike, load
 from ..core.streams import checked_samples
 from ..core.windows import Segment, Windower, Windows, checked_rate
 from .backstop import Backstop
+from .closer_look import CloserLook
 from .scorer import Scorer
 from .tracker import Tracker
 
@@ -31,8 +33,8 @@ class Engine:
         backstop: bool = True,
     ) -> None:
         self.model = load(model)
-        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval, ids)
-        self._has_backstop = backstop
+        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval)
+        self._has_backstop, self._ids = backstop, ids or count(1)
         self._begin(Segment(0, checked_rate(sample_rate), frequency))
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
@@ -53,7 +55,7 @@ class Engine:
 
     def _begin(self, segment: Segment) -> None:
         self._windower = Windower(self.model.window, segment)
-        noise = self.model.decider.noise
+        self._look, noise = CloserLook(self.model, segment, self._ids), self.model.decider.noise
         self._backstop = (
             Backstop(segment, self.model.window, noise) if self._has_backstop and noise is not None else None
         )
@@ -61,15 +63,23 @@ class Engine:
     @property
     def decided(self) -> int:
         """No event is still to come that starts before this sample."""
-        starts = (self._tracker.undecided_from(), self._backstop.held_from if self._backstop else None)
-        return min((start for start in starts if start is not None), default=self._windower.first)
+        open_from = self._tracker.undecided_from()
+        return self._unseen_from if open_from is None else open_from
+
+    @property
+    def _unseen_from(self) -> int:
+        """The first sample whose scores have not reached the tracker."""
+        held_from = self._backstop.held_from if self._backstop else None
+        return self._windower.first if held_from is None else held_from
 
     def _process(self, batches: Iterable[Windows]) -> list[Event]:
         events: list[Event] = []
         for windows in batches:
             scores = self._scorer.score(windows)
+            self._look.hear(windows)
             for ready in self._backstop.feed(windows, scores) if self._backstop else [scores]:
-                events += self._tracker.feed(ready)
+                events += map(self._look.name, self._tracker.feed(ready))
+            self._look.keep(self._tracker.undecided_from(), self._tracker.next_from() or self._unseen_from)
         return events
 
 

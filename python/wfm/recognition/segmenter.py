@@ -82,6 +82,11 @@ class Segmenter:
         self.open, self._count = group, first + likelihoods.shape[1]
         return closed
 
+    @property
+    def next_start(self) -> int | None:
+        """The earliest sample at which a group may begin that follows the open one."""
+        return self.open and (self._stop_before_rival if self._rival else self.open.stop)
+
     def wait(self, position: float) -> list[Group]:
         """Nothing more was heard up to `position`."""
         group = self.open

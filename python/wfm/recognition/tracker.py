@@ -1,7 +1,6 @@
 """Scores to events: group the windows, pool each group's evidence, and name it."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -27,8 +26,8 @@ LIKE_POWER_DB = 7
 class Tracker:
     """`update_interval` (seconds) overrides how often the model reports a long signal."""
 
-    def __init__(self, model: Model, update_interval: float | None = None, ids: Iterator[int] | None = None) -> None:
-        update_interval, self._ids = checked_interval(update_interval), ids or count(1)
+    def __init__(self, model: Model, update_interval: float | None = None) -> None:
+        update_interval, self._ids = checked_interval(update_interval), count(1)
         self._last: Event | None = None
         self.model = model
         timings = [model.card.timing.get(name, Timing()) for name in model.decider.names]
@@ -72,6 +71,10 @@ class Tracker:
     def undecided_from(self) -> int | None:
         """The first sample of the event that is still open, if one is."""
         return self._segmenter.open.start if self._segment and self._segmenter.open else None
+
+    def next_from(self) -> int | None:
+        """And the earliest at which the next may start, if one is open."""
+        return self._segmenter.next_start if self._segment else None
 
     def _group(self, scores: Scores) -> list[Group]:
         model, place, window = self.model, scores.place, self.model.window
@@ -134,6 +137,7 @@ class Tracker:
                             ongoing=group.ongoing or None,
                             signature=signatures[index],
                             evidence=evidence[index],
+                            family=self.model.tree.unmeasured(label).family,
                         )
                     )
                 )

@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..core.decisions import Decider
+from ..core.labels import refines
 from ..core.types import CARRIER, UNKNOWN
 from ..detection.bursts import Burst, Expected
-from ..measuring.history import refines
 from .association import Association, unlikeness
 from .naming import Naming
 from .reports import Report, band_of

@@ -1,10 +1,11 @@
 """Measuring a transmission as its events go out, and naming it by what that shows."""
 
 from ..core.budget import Budget
+from ..core.labels import Identity, Labels
 from ..core.types import CARRIER
 from ..core.windows import Segment
 from ..detection.bursts import Burst
-from ..measuring.identification import Identifier, Identity, Reception
+from ..measuring.identification import Identifier, Reception
 from ..measuring.pulses import Pulses
 from ..measuring.signal import LONGEST, Signal
 from .classifier import EDGE
@@ -18,8 +19,8 @@ LONG_PIECE = 1 << 16  # samples of a baseband, from which it is measured alone
 
 
 class Naming:
-    def __init__(self, identifier: Identifier, segment: Segment) -> None:
-        self._identifier, self._segment = identifier, segment
+    def __init__(self, labels: Labels, segment: Segment) -> None:
+        self._labels, self._identifier, self._segment = labels, Identifier(labels), segment
         self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*FOR_NUMBERS)}
 
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
@@ -28,11 +29,12 @@ class Naming:
         if label == CARRIER:
             history.identity = None
         elif rate:
-            may_change = self._identifier.may_change(history.identity.label if history.identity else label)
-            is_due = history.is_due(first.began or not history.identity, may_change)
+            may_change = self._labels.may_change(history.identity.label if history.identity else label)
+            is_due = history.is_due(has_begun := first.began or not history.identity, may_change)
+            history.count(has_begun)
             if is_due and self._budgets[may_change].take(first.start / rate):
                 return history.add(self._identify(known, label, pieces, rate))
-        return history.add(self._identifier.unmeasured(label))
+        return history.add(self._labels.unmeasured(label))
 
     def _identify(self, known: Transmission, label: str, pieces: list[Piece], rate: float) -> Identity:
         longest = max(pieces, key=lambda piece: piece.burst.length)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.events import Event
+from ..core.labels import Identity
 from ..core.windows import Segment
 from ..detection.bursts import Burst
 from ..detection.extraction import Baseband
-from ..measuring.identification import Identity
 from .transmission import Piece
 
 

@@ -14,7 +14,6 @@ from ..core.windows import ASSUMED_RATE, Segment, checked_rate
 from ..detection.bursts import Burst, Expected
 from ..detection.extraction import Baseband
 from ..detection.finder import Finder
-from ..measuring.identification import Identifier
 from .association import Association
 from .classifier import classify
 from .merger import Merger
@@ -44,14 +43,14 @@ class Scanner:
         self._update_interval, self._ids = checked_interval(update_interval), ids or count(1)
         if self.model.card.front_end.kind == "cir":
             raise WfmError("a model for impulse responses cannot scan a band")
-        self._identifier = Identifier(self.model.card)
         self._begin(Segment(0, checked_rate(sample_rate), frequency))
 
     def _begin(self, segment: Segment) -> None:
         self._segment, rate = segment, segment.rate or ASSUMED_RATE
         self._finder = Finder(rate, self.model.card.rates[0], self._update_interval)
         association = Association(self.model.card, rate, 3 * self._finder.spectrogram.row, self._update_interval)
-        self._merger = Merger(self.model.decider, association, Naming(self._identifier, segment), rate, self._ids)
+        naming = Naming(self.model.tree, segment)
+        self._merger = Merger(self.model.decider, association, naming, rate, self._ids)
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:
         steps = self._finder.feed(checked_samples(samples))

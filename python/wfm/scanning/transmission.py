@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from ..core.history import History
 from ..core.types import CARRIER, UNKNOWN, Array
 from ..detection.bursts import Burst
-from ..measuring.history import History
 from ..measuring.pulses import NO_PULSES, Pulses
 
 MEMORY = 3.0  # seconds over which the model's opinions are averaged

@@ -4,10 +4,11 @@ from itertools import count
 
 import numpy as np
 
-from ..core.types import Array, WfmError
+from ..core.types import Array, Rng, WfmError
 from .band import Band
 from .emitter import Emitter, PacketEmitter, View
 from .modulations import MODULATIONS, modulated
+from .scene import USUAL_RATES
 from .waveforms.lora import Lora
 from .waveforms.wifi import Ofdm
 
@@ -65,6 +66,20 @@ def bursts(labels: tuple[str, ...], rate: float, seconds: float, seed: int = 0) 
                 break
         parts.append(band.received())
     return np.concatenate(parts)
+
+
+def alone(rng: Rng, label: str, emitter: Emitter, snr: float) -> Band:
+    """One emitter at a rate that suits it, for long enough to hold a whole packet or to show what it is."""
+    is_packets = isinstance(emitter, PacketEmitter)
+    for attempt in range(20):
+        wanted = max(emitter.rates[0], 1.25 * emitter.bandwidth) * rng.uniform(1, 3)
+        rate = next((rate for rate in USUAL_RATES if rate >= wanted), USUAL_RATES[-1])
+        seconds = max(8 * emitter.telling_time, (1 << 18) / rate) * 1.15**attempt
+        band = Band(rng, rate, int(min(rate * seconds, 1 << 21)))
+        band.add(label, snr, emitter=emitter, gap=max(getattr(emitter, "shortest_gap", 0), seconds / 20))
+        if band.boxes and (not is_packets or 0 < band.boxes[-1].start < band.count / 2 or len(band.boxes) > 2):
+            break
+    return band
 
 
 def showcase(scene: str, rate: float, seed: int = 0) -> Array:

@@ -2,17 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..core.catalogue import broader
-from ..core.types import CARRIER, UNKNOWN
-from .evidence import RATE_ERROR
-from .identification import Identity
+from .labels import Identity, refines
+from .measurements import RATE_ERROR
 
 FIRST_LOOKS, RARE = 4, 16  # a lasting signal is measured at its first updates, and then at one in so many
-
-
-def refines(new: str, old: str) -> bool:
-    """Whether the one label says all that the other did."""
-    return old in broader(new) or (old == UNKNOWN and new != CARRIER)
 
 
 @dataclass(slots=True)
@@ -22,18 +15,20 @@ class History:
 
     def is_due(self, has_begun: bool, may_change: bool) -> bool:
         """Whether its next event should be measured. `has_begun` says that this is a new burst."""
-        self.updates = 0 if has_begun else self.updates + 1
+        updates = 0 if has_begun else self.updates + 1
         is_settled = self.identity and self.identity.measurements.measured() and not may_change
-        return self.updates % RARE == 0 or (self.updates < FIRST_LOOKS and not is_settled)
+        return updates % RARE == 0 or (updates < FIRST_LOOKS and not is_settled)
+
+    def count(self, has_begun: bool) -> None:
+        self.updates = 0 if has_begun else self.updates + 1
 
     def add(self, new: Identity) -> Identity:
         """A name that evidence gave stands until other evidence or another symbol rate speaks against it."""
         old = self.identity
         if old and old.confidence and (not new.confidence or refines(old.label, new.label)) and new.label != old.label:
             rates = old.measurements.symbol_rate, new.measurements.symbol_rate
-            if not (
-                new.measurements.levels and rates[0] and rates[1] and abs(rates[0] / rates[1] - 1) > 2 * RATE_ERROR
-            ):
+            differs = rates[0] and rates[1] and abs(rates[0] / rates[1] - 1) > 2 * RATE_ERROR
+            if not (new.measurements.levels and differs):
                 new = old._replace(measurements=new.measurements) if new.family == old.family else old
         if old and new.label == old.label:
             kept = new.measurements if new.measurements.measured() else old.measurements

@@ -1,0 +1,123 @@
+"""The recognizer's names and measurements: once for a signal, the scanner has a look at its samples.
+
+All choices follow from the stream's own positions, so the events do not depend on how it arrives.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.budget import Budget
+from ..core.events import Event, transmissions
+from ..core.history import History
+from ..core.labels import Identity, refines
+from ..core.measurements import Measurements
+from ..core.model import Model
+from ..core.types import UNKNOWN, Array
+from ..core.windows import ASSUMED_RATE, Segment, Windows
+
+LONGEST = 1 << 19  # samples of an event
+CONTEXT = 3.0, 1 << 18  # seconds or samples of earlier events, since one may hold too few pulses to show a rhythm
+LEAD = 2  # windows before an event
+# Looks that can be taken at once, and then in each second: where the name may depend on it, and elsewhere.
+FOR_NAMES, FOR_NUMBERS = (100, 40), (4, 0.1)
+NUMBERS_A_SECOND = 1e6  # over the rate: a slower stream leaves time for more
+
+
+class CloserLook:
+    """For one segment."""
+
+    def __init__(self, model: Model, segment: Segment, ids: Iterator[int]) -> None:
+        self._model, self._segment, self._ids, self._labels = model, segment, ids, model.tree
+        self._rate = rate = segment.rate or ASSUMED_RATE
+        numbers = FOR_NUMBERS[0], min(max(FOR_NUMBERS[1], NUMBERS_A_SECOND / rate), FOR_NAMES[1])
+        self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*numbers)}
+        self._lead, self._context = LEAD * model.window, int(min(CONTEXT[0] * rate, CONTEXT[1]))
+        self._pieces: list[tuple[int, Array]] = []  # each with its first sample
+        self._run: range = range(0)  # the samples of the latest events that are context
+        self._history, self._id = History(), 0
+        self._last: Event | None = None
+
+    def hear(self, windows: Windows) -> None:
+        """The samples are the caller's until `keep`."""
+        self._pieces.append((windows.place.first_sample, windows.samples.ravel()[: windows.place.sample_count]))
+
+    def keep(self, open_from: int | None, next_from: int) -> None:
+        """Copies what a look may yet need: of the event that is open, and of any that starts from `next_from`."""
+        rest = self._first_needed(next_from)
+        spans = [(rest, 1 << 62)]
+        if open_from is not None and self._may_be_due(open_from):
+            spans.insert(0, (self._first_needed(open_from), min(open_from + LONGEST, rest)))
+        kept = []
+        for first, samples in self._pieces:
+            parts = [(max(start, first), samples[max(start - first, 0) : max(stop - first, 0)]) for start, stop in spans]
+            parts = [(start, part) for start, part in parts if len(part)]
+            is_ours = parts and samples.flags.owndata
+            kept += [(first, samples)] if is_ours else [(start, part.copy()) for start, part in parts]
+        self._pieces = kept
+
+    def _is_update(self, start: int) -> bool:
+        return bool(self._last and self._last.ongoing and self._last.sample_stop == start)
+
+    def _may_be_due(self, start: int) -> bool:
+        """Whatever label the event that starts there will get."""
+        return not self._is_update(start) or self._history.is_due(False, True)
+
+    def _has_context(self, start: int) -> bool:
+        return bool(self._run) and start - self._run.stop < self._context / 2
+
+    def _first_needed(self, start: int) -> int:
+        first = max(self._run.start, start - self._context) if self._has_context(start) else start
+        return max(first - self._lead, self._segment.first_sample)
+
+    def name(self, event: Event) -> Event:
+        """`event` has the network's label, and its `id` goes by that."""
+        start, is_update = event.sample_start, self._is_update(event.sample_start)
+        is_kept = self._may_be_due(start)
+        if not self._last or self._last.id != event.id:
+            self._history = History()
+        history, before = self._history, self._history.identity
+        may_change = self._labels.may_change(before.label if before else event.label)
+        is_due = is_kept and history.is_due(not is_update, may_change)
+        history.count(not is_update)
+        identity = self._labels.unmeasured(event.label)
+        if is_due and self._budgets[may_change].take(start / self._rate):
+            identity = self._identify(event) or identity
+        identity = history.add(identity)
+        if not before or not refines(identity.label, before.label):
+            self._id = next(self._ids)
+        is_brief = may_change and not (event.ongoing or is_update) and event.sample_count < self._context
+        self._run = range(self._run.start if self._has_context(start) else start, event.sample_stop * is_brief)
+        self._last = event
+        return replace(
+            event,
+            id=self._id,
+            label=identity.label,
+            confidence=round(identity.confidence or event.confidence, 4),
+            family=identity.family,
+            **identity.measurements.measured(),
+        )
+
+    def _identify(self, event: Event) -> Identity | None:
+        from ..scanning.scanner import Scanner  # scipy takes longer to import than a file of noise to classify
+
+        start, segment = self._first_needed(event.sample_start), self._segment
+        stop = event.sample_stop + -(event.sample_stop - segment.first_sample) % self._model.window
+        stop = min(stop, event.sample_start + LONGEST)
+        samples = np.concatenate([part[max(start - at, 0) : max(stop - at, 0)] for at, part in self._pieces])
+        scanner = Scanner(self._model, segment.rate, segment.frequency)
+
+        def energy(other: Event) -> float:
+            first, last = start + other.sample_start, start + other.sample_stop
+            return (min(last, event.sample_stop) - max(first, event.sample_start)) * 10 ** (other.power_db / 10)
+
+        found = max(transmissions(scanner.feed(samples) + scanner.flush()), key=energy, default=None)
+        if found is None or energy(found) <= 0:
+            return None
+        measurements = Measurements(**found.measured())
+        if found.label == UNKNOWN or refines(event.label, found.label) or self._labels.is_own(event.label):
+            own = self._labels.unmeasured(event.label)
+            agrees = found.label == event.label or (found.family and own.family in (found.family, None))
+            return Identity(event.label, found.family or own.family, measurements) if agrees else None
+        return Identity(found.label, found.family, measurements, found.confidence)
