@@ -54,7 +54,9 @@ def main(command: str = "scan", captures: str = "40", model: str = "technology",
         own = [result.rate_is_right for result in results if result.rate_is_right is not None]
         rates += own
         wrong = ", ".join(f"{name or 'nothing'} {count}" for name, count in names.most_common())
-        print(f"{label:<13}{shares[label]:>5.0%}  {f'rate {sum(own)}/{len(own)}' if own else '':<12}{wrong}", flush=True)
+        print(
+            f"{label:<13}{shares[label]:>5.0%}  {f'rate {sum(own)}/{len(own)}' if own else '':<12}{wrong}", flush=True
+        )
     for title, group in (("kinds", shares.keys() - STRANGERS), ("held-out families", shares.keys() & STRANGERS)):
         if group:
             low = sorted(label for label in group if shares[label] < 0.9)

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 collect_ignore = [] if importlib.util.find_spec("torch") else ["test_losses.py", "test_training.py"]
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["WFM_CATALOGUE"] = str(Path(__file__).parent / "no such folder")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=20, suppress_health_check=list(HealthCheck)
 )

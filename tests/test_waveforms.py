@@ -5,7 +5,7 @@ import pytest
 from gnuradio.wfm.synth.dsp import constellation, occupied_band
 from gnuradio.wfm.synth.emitter import View
 from gnuradio.wfm.synth.scene import capture
-from gnuradio.wfm.synth.waveforms import FAMILIES, ble, dvbt, lora, lte, nr, sigfox, wifi, wisun, zigbee
+from gnuradio.wfm.synth.waveforms import WAVEFORMS, ble, dvbt, lora, lte, nr, sigfox, wifi, wisun, zigbee
 
 
 def device(kind, **wanted):
@@ -24,7 +24,7 @@ def frequency(samples, rate):
     return np.angle(samples[1:] * samples[:-1].conj()) * rate / (2 * np.pi)
 
 
-@pytest.mark.parametrize(("label", "kind"), [(label, kind) for label in FAMILIES for kind in FAMILIES[label]])
+@pytest.mark.parametrize(("label", "kind"), [(label, one.emitter) for label, ones in WAVEFORMS.items() for one in ones])
 def test_every_family_is_seeded_and_finite(label, kind):
     def scene():
         rng = np.random.default_rng(5)

@@ -18,6 +18,7 @@ COMMANDS = {
     "listen": "name the signals that a radio hears, with no display",
     "record": "save labelled SigMF from a radio, to teach from",
     "teach": "add a class to a model from a recording, in seconds",
+    "signals": "list the kinds of signal, where they are usual, and what decodes them",
     "info": "print a model's card",
     "synth": "write synthetic recordings, a folder for each label",
     "pretrain": "train an encoder without labels",

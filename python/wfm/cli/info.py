@@ -30,6 +30,7 @@ def describe(model: Model) -> str:
     lines = {
         "model": f"{card.name} (format {card.format})",
         "labels": ", ".join(card.labels),
+        "evidence": ", ".join(label for label in model.tree.all if label not in card.labels),
         "taught": ", ".join(dict.fromkeys(taught.label for taught in card.taught)),
         "input": f"windows of {model.window} samples, through the {card.front_end.kind} front end",
         "rates": " to ".join(with_prefix(rate, "S/s") for rate in card.rates)

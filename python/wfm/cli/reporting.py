@@ -5,9 +5,12 @@ import math
 import sys
 from collections import Counter, defaultdict
 
+from ..core.catalogue import kind_of
 from ..core.events import Event, joined
+from ..core.types import UNKNOWN
 from ..core.units import with_prefix
 
+BAND = 30  # characters
 REMEMBERED = 5000  # transmissions, which may yet have an update
 
 
@@ -39,19 +42,33 @@ def band_text(event: Event) -> str:
     return f"{sign}{with_prefix(round(centre, digits) + 0, 'Hz', 12)}, {with_prefix(round(width, digits), 'Hz')} wide"
 
 
+def _width(event: Event) -> float:
+    return event.band[1] - event.band[0] if event.band else 0
+
+
+def next_step(label: str) -> str:
+    """What it is, and what to do with it."""
+    if label == UNKNOWN:
+        return "To give one a name of your own, use `wfm teach`."
+    kind = kind_of(label)
+    return " ".join(
+        filter(None, (kind.description and f"{kind.description}.", kind.decoder and f"Try {kind.decoder}."))
+    )
+
+
 class Table:
     """A line for each transmission, and a summary of them all.
 
     Where the `total` of samples is known, lines wait for their transmission's end. On a live stream
-    they come at once, and a `+` after the length says that the signal goes on.
+    they come at once, and a `+` after the length says that the signal goes on. A more specific
+    label gets a line of its own there.
     """
 
     def __init__(self, title: str, rate: float | None, total: int = 0) -> None:
         self._rate, self._total, self._has_heading = rate, total, False
         self._open: dict[object, Event] = {}  # by id, the latest last
-        self._counts: Counter[str] = Counter()
-        self._samples: Counter[str] = Counter()
-        self._areas: defaultdict[str, float] = defaultdict(float)
+        self._use: defaultdict[object, Counter[str]] = defaultdict(Counter)  # by id: samples, and their area in millionths
+        self._totals: defaultdict[str, Counter[str]] = defaultdict(Counter)  # likewise, by each one's last label
         about = [f"{total:,} samples"] if total else []
         print(f"{title}:", *about, f"at {with_prefix(rate, 'S/s')}" if rate else "at an unknown rate")
 
@@ -59,46 +76,44 @@ class Table:
         key = object() if event.id is None else event.id
         earlier = self._open.pop(key, None)
         self._open[key] = joined(earlier, event) if earlier else event
-        self._counts[event.label] += not earlier
-        self._samples[event.label] += event.sample_count
-        if event.band:
-            self._areas[event.label] += event.sample_count * (event.band[1] - event.band[0])
-        if not self._total and not earlier:
+        self._use[key].update(samples=event.sample_count, area=round(1e6 * event.sample_count * _width(event)))
+        if not self._total and not (earlier and earlier.label == event.label):
             self._print(event)
         if len(self._open) > 2 * REMEMBERED:
             self.print_rows(REMEMBERED)
 
     def print_rows(self, keep: int = 0) -> None:
         """Of all transmissions but the last `keep` to be heard."""
-        ended = [self._open.pop(key) for key in list(self._open)[: len(self._open) - keep]]
-        for event in sorted(ended, key=lambda event: event.sample_start) if self._total else ():
+        ended = {key: self._open.pop(key) for key in list(self._open)[: len(self._open) - keep]}
+        for key, event in ended.items():
+            self._totals[event.label].update(self._use.pop(key), count=1)
+        for event in sorted(ended.values(), key=lambda event: event.sample_start) if self._total else ():
             self._print(event)
 
     def _print(self, event: Event) -> None:
         if not self._has_heading:
-            heading = f"{'start':>16}{'length':>16}  {'label':<10}{'confidence':>11}{'power':>10}"
-            print(heading + f"{'SNR':>9}  band" * bool(event.band))
+            heading = f"{'start':>16}{'length':>16}  {'label':<13}{'confidence':>10}{'power':>10}"
+            print(heading + f"{'SNR':>9}  {'band':<{BAND}}" * bool(event.band) + "  measured")
             self._has_heading = True
         start, length = duration(event.sample_start, self._rate), duration(event.sample_count, self._rate)
         more = "+" if event.ongoing else " "
-        line = f"{start:>16}{length:>16}{more} {event.label:<10}{event.confidence:>11.2f}{event.power_db:>7.1f} dB"
+        line = f"{start:>16}{length:>16}{more} {event.label:<13}{event.confidence:>10.2f}{event.power_db:>7.1f} dB"
         if event.band:
             snr = "" if event.snr_db is None else f"{event.snr_db:.0f} dB"
-            line += f"{snr:>9}  {band_text(event)}"
-        print(line, flush=True)
+            line += f"{snr:>9}  {band_text(event):<{BAND}}"
+        print(f"{line}  {event.measurements_text()}".rstrip(), flush=True)
 
     def summarise(self) -> None:
         self.print_rows()
-        if not self._counts:
+        if not self._totals:
             print("  no signal")
-        for label, samples in self._samples.most_common():
-            count = self._counts[label]
+        for label, use in sorted(self._totals.items(), key=lambda item: -item[1]["samples"]):
             line = (
-                f"  {label}: {count} transmission{'s' * (count > 1)}, "
-                f"{duration(samples, self._rate)}{'' if self._rate else ' samples'}"
+                f"  {label}: {use['count']} transmission{'s' * (use['count'] > 1)}, "
+                f"{duration(use['samples'], self._rate)}{'' if self._rate else ' samples'}"
             )
-            if self._total and self._areas:
-                line += f", occupancy {self._areas[label] / self._total:.2%} of time and band"
+            if self._total and use["area"]:
+                line += f", occupancy {use['area'] / 1e6 / self._total:.2%} of time and band"
             elif self._total:
-                line += f", {samples / self._total:.1%} of the time"
-            print(line)
+                line += f", {use['samples'] / self._total:.1%} of the time"
+            print(line + (f"\n    {step}" if (step := next_step(label)) else ""))

@@ -9,7 +9,8 @@ from .waterfall import Waterfall
 
 LISTED = 30
 REFRESH_MS = 80
-HEADINGS = ("label", "confidence", "at (s)", "length (ms)", "MHz", "SNR (dB)")
+HEADINGS = ("label", "confidence", "at (s)", "length (ms)", "MHz", "SNR (dB)", "measured")
+WIDEST = ("broadcast-fm", "confidence", "1000.00", "length (ms)", "2440.000", "SNR (dB)", "2-FSK, 100.6 kBd, ±48.4 kHz")
 
 
 def _cells(event: Event, rate: float, frequency: float | None) -> tuple[str, ...]:
@@ -23,6 +24,7 @@ def _cells(event: Event, rate: float, frequency: float | None) -> tuple[str, ...
         f"{event.sample_count / rate * 1e3:.2f}",
         f"{centre / 1e6:.3f}",
         snr,
+        event.measurements_text(),
     )
 
 
@@ -35,8 +37,11 @@ class Panel(QtWidgets.QWidget):
         self.table.setEditTriggers(QtWidgets.QAbstractItemView.NoEditTriggers)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(22)
-        self.table.horizontalHeader().setSectionResizeMode(QtWidgets.QHeaderView.Stretch)
-        self.table.setFixedWidth(sum(self.fontMetrics().size(0, "confidence").width() + 22 for _ in HEADINGS))
+        widths = [self.fontMetrics().size(0, text).width() + 16 for text in WIDEST]
+        for column, width in enumerate(widths):
+            self.table.setColumnWidth(column, width)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.setFixedWidth(sum(widths) + 24)
         self._listed: Event | None = None
         layout = QtWidgets.QHBoxLayout(self)
         layout.addWidget(self.waterfall, 1)
@@ -59,9 +64,9 @@ class Panel(QtWidgets.QWidget):
         for row, event in enumerate(snapshot.events[:LISTED]):
             for column, text in enumerate(_cells(event, snapshot.rate, snapshot.frequency)):
                 item = QtWidgets.QTableWidgetItem(text)
-                if column:
+                if 0 < column < len(HEADINGS) - 1:
                     item.setTextAlignment(QtCore.Qt.AlignRight | QtCore.Qt.AlignVCenter)
-                else:
+                elif not column:
                     item.setBackground(QtGui.QColor(colour(event.label)))
                     item.setForeground(QtGui.QColor("black"))
                 self.table.setItem(row, column, item)

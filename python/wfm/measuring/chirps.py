@@ -9,6 +9,7 @@ from .channel import OVERSAMPLING, Channel
 DELAYS = (1, 2, 4, 8, 16, 32)  # chips
 COHERENT = 0.25  # the size of the mean product, over the mean of its sizes
 ENOUGH_TURN = 0.09  # cycles, from which a longer delay adds little
+NEAR = 0.8  # radians
 FACTORS = range(5, 13)
 FEWEST_CHIRPS = 3
 
@@ -21,7 +22,8 @@ def _slope(channel: Channel) -> float | None:
         products = steps[lag // 2 :] * steps[: -lag // 2].conj()
         if abs(mean := products.mean()) <= COHERENT * np.abs(products).mean():
             return None
-        turn = float(np.angle(mean)) / (2 * np.pi)
+        # Where a chirp wraps or the next begins, the phase is anything.
+        turn = float(np.angle(products[np.abs(np.angle(products * mean.conjugate())) < NEAR].sum())) / (2 * np.pi)
         slopes.append(turn * (channel.rate / lag) ** 2)
         if abs(turn) > ENOUGH_TURN and len(slopes) > 1:
             return slopes[-1] if math.isclose(slopes[-2], slopes[-1], rel_tol=0.25) else None

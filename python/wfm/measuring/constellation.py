@@ -8,7 +8,7 @@ from ..core.model import Model, load
 from .channel import Channel
 
 SAMPLES_A_SYMBOL, SYMBOLS = 4, (100, 1024)  # the latter are the fewest that show it, and the most that are used
-CONSTELLATIONS = ("BPSK", "QPSK", "8PSK", "PAM4", "QAM16", "QAM64")
+CONSTELLATIONS = ("BPSK", "QPSK", "8PSK", "QAM16", "QAM64")
 SURE = 0.9
 
 

@@ -92,13 +92,13 @@ def find(signal: Signal, evidence: Evidence) -> Found | None:
     spacings = evidence.subcarrier_spacings
     if spacings and not is_among(signal.subcarrier_spacing, spacings, SPACING_ERROR):
         return None
-    if evidence.demodulate != "audio" and evidence.tones:
-        if not any(_has_tone(signal, evidence, tone) for tone in evidence.tones):
-            return None
+    tones = () if evidence.demodulate == "audio" else evidence.tones
+    if tones and not any(_has_tone(signal, evidence, tone) for tone in tones):
+        return None
     if evidence.sync:
         return _sync(signal, evidence)
     if evidence.symbol_rates:
         is_fsk = evidence.demodulate == "frequency"
-        rate = (signal.keying and signal.keying.symbol_rate or None) if is_fsk else signal.psk_symbol_rate
+        rate = ((signal.keying and signal.keying.symbol_rate) or None) if is_fsk else signal.psk_symbol_rate
         return Found(NOMINAL, rate) if is_among(rate, evidence.symbol_rates, evidence.tolerance) else None
     return Found(NOMINAL)

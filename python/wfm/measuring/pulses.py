@@ -69,7 +69,7 @@ def find_pulses(samples: Array, rate: float) -> Pulses:
 
 def commonest(lengths: Array) -> tuple[tuple[float, ...], float]:
     """The middles of the clusters, the fullest first; and the share of the lengths that lie in them."""
-    rest, found = np.sort(lengths), []
+    rest, found = np.sort(lengths), list[float]()
     while len(rest) and len(found) < MOST_LENGTHS:
         ends = np.searchsorted(rest, rest * LIKE**2, "right")
         first = int((ends - np.arange(len(rest))).argmax())

@@ -14,6 +14,7 @@ CLEAR_LINE, FAINT_LINE = 30, 7  # heights: that is surely a line, and that is wo
 OPEN_EYE = 0.5  # the scatter around the levels, over half their distance; values with no levels give 0.62
 CLEAR_EYE = 0.6  # of the scatter that is allowed
 CARSON = 1.25  # a signal is no wider than this times its tones' distance and its symbol rate together
+FAINTEST_DIPS = 0.008  # the line in a PSK's power, over the mean
 SPANS = (2, 6, 18, 54)  # samples over which the frequency is averaged, since wide tones allow slow symbols
 
 
@@ -134,4 +135,4 @@ def psk_symbol_rate(channel: Channel) -> float | None:
         lower, upper = (squares.strongest(*ends, CLEAR_LINE / 1.5) for ends in ((-high, -low), (low, high)))
         if lower.height and upper.height and abs(lower.frequency + upper.frequency) < 0.3 * width:
             return (upper.frequency - lower.frequency) / 2
-    return line.frequency or None
+    return line.frequency if line.size > FAINTEST_DIPS * channel.power.mean() else None

@@ -144,7 +144,10 @@ def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float
     tries = math.log2(2 * len(words))
     places, bits = np.array(found or [(0.0, 0.0)]).T
     if evidence.differential and soft.any():  # most signals change less often than random bits do
-        changes, asked = np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98), np.mean(words[0].symbols[words[0].known] > 0)
+        changes, asked = (
+            np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98),
+            np.mean(words[0].symbols[words[0].known] > 0),
+        )
         bits *= min(-asked * math.log2(changes) - (1 - asked) * math.log2(1 - changes), 1)
     anywhere = tries + math.log2(max(np.count_nonzero(allowed), 1))
     # Frames may repeat their data too, so a further match counts for only half.

@@ -51,7 +51,9 @@ class CloserLook:
             spans.insert(0, (self._first_needed(open_from), min(open_from + LONGEST, rest)))
         kept = []
         for first, samples in self._pieces:
-            parts = [(max(start, first), samples[max(start - first, 0) : max(stop - first, 0)]) for start, stop in spans]
+            parts = [
+                (max(start, first), samples[max(start - first, 0) : max(stop - first, 0)]) for start, stop in spans
+            ]
             parts = [(start, part) for start, part in parts if len(part)]
             is_ours = parts and samples.flags.owndata
             kept += [(first, samples)] if is_ours else [(start, part.copy()) for start, part in parts]

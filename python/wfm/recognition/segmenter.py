@@ -85,7 +85,7 @@ class Segmenter:
     @property
     def next_start(self) -> int | None:
         """The earliest sample at which a group may begin that follows the open one."""
-        return self.open and (self._stop_before_rival if self._rival else self.open.stop)
+        return None if self.open is None else self._stop_before_rival if self._rival else self.open.stop
 
     def wait(self, position: float) -> list[Group]:
         """Nothing more was heard up to `position`."""

@@ -20,7 +20,7 @@ from .sidecars import new_sidecar, sidecar_layout
 from .sigmf_files import GENERATOR, number, read_metadata, whole_number
 
 Note = dict[str, Any]
-EXTENSION = {"name": "wfm", "version": "1.1.0", "optional": True}
+EXTENSION = {"name": "wfm", "version": "1.2.0", "optional": True}
 START, COUNT, CENTRE, RATE = "core:sample_start", "core:sample_count", "core:frequency", "core:sample_rate"
 EDGES = ("core:freq_lower_edge", "core:freq_upper_edge")
 CHECKSUM = "wfm:checksum"
@@ -80,6 +80,8 @@ def _annotation(event: Event, frame: _Frame) -> Note:
         "wfm:confidence": event.confidence,
         "wfm:power_db": event.power_db,
         "wfm:snr_db": event.snr_db,
+        "wfm:family": event.family,
+        **{f"wfm:{name}": value for name, value in event.measured().items()},
     }
     return _sealed({key: value for key, value in fields.items() if value is not None})
 
@@ -119,7 +121,7 @@ def _declare_extension(about: dict[str, Any]) -> None:
     ours = [entry for entry in extensions if isinstance(entry, dict) and entry.get("name") == EXTENSION["name"]]
     if not ours:
         extensions.append(EXTENSION)
-    elif ours[0].get("version") == "1.0.0":
+    elif ours[0].get("version") in ("1.0.0", "1.1.0"):
         ours[0].update(EXTENSION)
 
 

@@ -82,7 +82,7 @@ class Merger:
 
     def release(self, expected: Expected | None) -> list[Report]:
         """The events that are complete. `expected` says what may still come, unless the stream has ended."""
-        reports, going_on = [], []
+        reports, going_on = list[Report](), []
         for known in self._open:
             upcoming = math.inf if expected is None else expected.next_start(known.last)
             over = upcoming > known.until

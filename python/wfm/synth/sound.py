@@ -14,7 +14,7 @@ _TELEPHONE = scipy.signal.butter(3, [250, 3100], "band", fs=RATE, output="sos")
 def _syllable(rng: Rng, pitch: float, brightness: float) -> Array:
     """`brightness` is 0 for a voice as it is spoken, and 1 for one whose highs a transmitter has raised."""
     count = int(rng.uniform(0.06, 0.32) * RATE)
-    contour = 0.08 * wander(rng, count, RATE / 12) + np.linspace(*rng.normal(0, 0.08, 2), count)
+    contour = 0.08 * wander(rng, count, RATE / 12) + np.linspace(rng.normal(0, 0.08), rng.normal(0, 0.08), count)
     cycles, voiced = np.cumsum(pitch / RATE * (1 + contour)), chance(rng, 0.82)
     source = np.diff(np.floor(cycles), prepend=0) if voiced else rng.standard_normal(count)
     sound, glide = np.zeros(count), np.linspace(0, 1, count)

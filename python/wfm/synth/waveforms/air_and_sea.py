@@ -25,8 +25,8 @@ class ModeS(PacketEmitter):
         return 12e6
 
     def packet(self, rng: Rng, rate: float) -> Packet:
-        squitter = [17, 5, np.r_[number(11, 5), payload(rng, 51)]] if chance(rng, 0.6) else [11, 5, []]
-        message = np.r_[number(squitter[0], 5), number(squitter[1], 3), self.address, squitter[2]].astype(int)
+        form, data = (17, np.r_[number(11, 5), payload(rng, 51)]) if chance(rng, 0.6) else (11, np.zeros(0))
+        message = np.r_[number(form, 5), number(5, 3), self.address, data].astype(int)
         chips = np.r_[0, bits("1010000101000000"), manchester(np.r_[message, remainder(message, 0x1FFF409)]), 0]
         position = (np.arange(int(len(chips) * rate / 2e6)) + rng.random()) * (2e6 / rate)
         phases = np.cumsum(rng.normal(0, 0.004 if self.is_coherent else 0.08, len(chips) + 1))
@@ -42,7 +42,7 @@ class Ais(Fsk):
 
     def __init__(self, rng: Rng) -> None:
         self.tune(rng, 9600, 0.5, 0.4)
-        self.rates, self.lead, self.ship = (19e3, 2.4e6), rng.uniform(2, 8), int(rng.integers(2e8, 8e8))
+        self.rates, self.lead, self.ship = (19e3, 2.4e6), rng.uniform(2, 8), int(rng.integers(200_000_000, 800_000_000))
 
     def levels(self, rng: Rng) -> Array:
         message = np.r_[number(1, 6), 0, 0, number(self.ship, 30), payload(rng, 130, False)]
