@@ -40,6 +40,6 @@ def energetic(samples: np.ndarray, block: int = 256) -> np.ndarray:
     return np.pad(np.repeat(power > 4 * np.percentile(power, 5), block), (0, len(samples) % block))
 
 
-def on_all_cores(work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+def on_all_cores(work: Callable[[Any], T], items: Iterable[Any], at_once: int = 4) -> list[T]:
     with multiprocessing.get_context("fork").Pool() as pool:
-        return pool.map(work, list(items), 4)
+        return pool.map(work, list(items), at_once)

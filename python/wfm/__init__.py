@@ -19,6 +19,7 @@ _HOMES = {
     "WfmError": "core.types",
     "Scanner": "scanning.scanner",
     "scan": "scanning.scanner",
+    "forget": "teaching.lesson",
     "teach": "teaching.lesson",
     "open_recording": "recordings",
     **{block: f"blocks.{block}" for block in BLOCKS},

@@ -90,7 +90,7 @@ class _Worker(StreamReader):
 
     def _choose(self, events: list[Event]) -> None:
         for event in events:
-            if event.label in self.wanted or self._may_be_wanted(event):
+            if self.wanted.intersection(self._engine.model.tree.parts(event.label)) or self._may_be_wanted(event):
                 self._spans.append((event.sample_start - MARGIN - LEAD_IN, event.sample_stop + MARGIN))
                 about = to_dict(event_fields(event, self.wall_clock))
                 self._tags.append((event.sample_start, symbol("wfm_event"), about))

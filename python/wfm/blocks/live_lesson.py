@@ -14,7 +14,7 @@ from ..core.windows import ASSUMED_RATE, Segment
 from ..teaching.storing import model_to_teach, teach_into
 
 if TYPE_CHECKING:
-    from ..teaching.lesson import Lesson
+    from ..teaching.lesson import Outcome
 
 MOST_SAMPLES = 1 << 25
 
@@ -30,7 +30,7 @@ class LiveLesson:
         model_to_teach(self.file, model)  # to refuse a file before listening
         self._wanted = int(min(seconds * (segment.rate or ASSUMED_RATE), MOST_SAMPLES))
         self._pieces: list[Array] = [np.zeros(0, np.complex64)]
-        self.result: Future[Lesson] | None = None
+        self.result: Future[Outcome] | None = None
 
     def hear(self, samples: Array) -> None:
         if self.result is None:
@@ -46,18 +46,18 @@ class LiveLesson:
         elif (segment.rate, segment.frequency) != (self._segment.rate, self._segment.frequency):
             self._start_learning()
 
-    def outcome(self) -> "Lesson":
+    def outcome(self) -> "Outcome":
         """Wait for the lesson, from whatever was heard."""
         return self._start_learning().result()
 
-    def _start_learning(self) -> "Future[Lesson]":
+    def _start_learning(self) -> "Future[Outcome]":
         if self.result is None:
             pool = ThreadPoolExecutor(1)
             self.result = pool.submit(self._learn)
             pool.shutdown(wait=False)
         return self.result
 
-    def _learn(self) -> "Lesson":
+    def _learn(self) -> "Outcome":
         from ..teaching.lesson import teach
 
         learn = partial(teach, self._label, np.concatenate(self._pieces), sample_rate=self._segment.rate)

@@ -1,7 +1,8 @@
 """Names a burst or a UWB impulse response that arrives as a PDU.
 
 In: `pdus`, of complex samples or, for an impulse response, magnitudes. Out: `pdus`, the same with
-`label` and `confidence` in the metadata; and `events`, that metadata alone, unless it is noise.
+`label`, `confidence`, `family` and any measurements in the metadata; and
+`events`, that metadata alone, unless it is noise.
 
     tb.msg_connect(burst_source, "pdus", wfm.pdu_classifier("uwb"), "pdus")
 """
@@ -14,7 +15,9 @@ from gnuradio import gr
 
 from ..core.model import ModelLike, load
 from ..core.types import NOISE, WfmError
-from ..core.windows import checked_rate
+from ..core.windows import Segment, checked_rate
+from ..recognition.closer_look import LONGEST as LONGEST_LOOK
+from ..recognition.closer_look import identify
 from .messages import EVENTS, entries, handler, is_pdu, listen, number_of, send, symbol, to_dict
 
 LONGEST = 1 << 24
@@ -42,8 +45,14 @@ class pdu_classifier(gr.basic_block):
             raise WfmError(f"it is no PDU of up to {LONGEST:,} complex or float samples")
         metadata = entries(pmt.car(message))
         rate = number_of(metadata["sample_rate"]) if "sample_rate" in metadata else None
-        ((label, confidence),) = self.model.identify(np.asarray(pmt.to_python(vector))[None], rate or self._rate)
-        answer = {"label": label, "confidence": round(confidence, 4)}
+        samples, segment = np.asarray(pmt.to_python(vector)), Segment(0, checked_rate(rate) or self._rate)
+        ((label, confidence),) = self.model.identify(samples[None], segment.rate)
+        found = self.model.tree.unmeasured(label)
+        if self.model.card.front_end.kind != "cir" and (self.model.tree.may_change(label) or self.model.lessons):
+            found = identify(self.model, samples[:LONGEST_LOOK], segment, label, range(len(samples))) or found
+        label, confidence = found.label, found.confidence or confidence
+        answer = {"label": label, "confidence": round(confidence, 4), "family": found.family}
+        answer |= found.measurements.measured()
         labelled = to_dict({**answer, **metadata, **answer})
         send(self, "pdus", pmt.cons(labelled, vector))
         if label != NOISE:

@@ -4,6 +4,7 @@ bands: [[161.96M, 162.04M]]
 decoder: AIS-catcher
 bandwidth: [5k, 22k]
 duration: [0.012, 0.16]
+burst_lengths: [0.0235, 0.0255, 0.051]
 needs_evidence: true
 tried_on_air: true
 evidence:  # the training sequence and the HDLC flag, in which a 0 is a change of frequency

@@ -4,6 +4,7 @@ bands: [[136M, 174M], [400M, 470M]]
 decoder: DSD-FME or SDRTrunk
 bandwidth: [3k, 16k]
 duration: [0.008, 1e9]
+burst_lengths: [0.0275, 0.029]
 needs_evidence: true
 tried_on_air: true
 evidence:  # base station, mobile, and direct mode's two slots; the inverse of each marks data in place of voice

@@ -4,6 +4,7 @@ bands: [[824M, 915M], [921M, 960M], [1710M, 1990M]]
 decoder: gr-gsm
 bandwidth: [110k, 420k]
 duration: [4e-4, 1e9]
+burst_lengths: [550e-6]
 needs_evidence: true
 tried_on_air: true
 evidence:  # the eight training sequences and the dummy burst's, as they are after differential encoding

@@ -4,6 +4,7 @@ bands: [[617M, 960M], [1427M, 1518M], [1710M, 2200M], [2300M, 2400M], [2496M, 26
 decoder: LTE-Cell-Scanner or srsRAN
 bandwidth: [140k, 21M]  # a handset may send one resource block
 duration: [6e-5, 1e9]
+burst_lengths: [71e-6, 1e-3, 2e-3, 3e-3, 4e-3]
 lowest_rate: 900k
 subcarrier_spacings: [15k]
 hangover: 0.005

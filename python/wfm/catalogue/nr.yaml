@@ -4,6 +4,7 @@ bands: [[617M, 960M], [1710M, 2200M], [2496M, 2690M], [3300M, 4200M]]
 decoder: srsRAN
 bandwidth: [1.5M, 400M]
 duration: [3e-5, 1e9]
+burst_lengths: [36e-6, 71e-6, 143e-6, 286e-6, 5e-4, 1e-3]
 lowest_rate: 3M
 subcarrier_spacings: [15k, 30k, 60k]
 hangover: 0.005

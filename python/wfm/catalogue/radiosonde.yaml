@@ -4,6 +4,7 @@ bands: [[400M, 406M]]
 decoder: radiosonde_auto_rx
 bandwidth: [2.5k, 35k]
 duration: [0.05, 1e9]
+burst_lengths: [0.6]
 needs_evidence: true
 tried_on_air: true
 evidence:

@@ -2,10 +2,13 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 
+from ..core.card import Card
 from ..core.model import Model, bundled_models, load
 from ..core.units import with_prefix
+from ..teaching.describing import described
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +22,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the whole card, with its recipe")
 
 
+def _lessons(card: Card) -> Iterator[str]:
+    yield from dict.fromkeys(f"{one.label}: known by its embedding alone (format 1)" for one in card.prototypes)
+    for lesson in card.lessons:
+        first, count = lesson.fingerprints[0], len(lesson.fingerprints)
+        kind = first.was if first.basis == "length" else first.family
+        yield f"{lesson.label}{f', a kind of {kind}' * bool(kind)}: {described(first)}" + f" ({count} examples)" * (
+            count > 1
+        )
+
+
 def describe(model: Model) -> str:
     card = model.card
     data = [
@@ -30,8 +43,8 @@ def describe(model: Model) -> str:
     lines = {
         "model": f"{card.name} (format {card.format})",
         "labels": ", ".join(card.labels),
-        "evidence": ", ".join(label for label in model.tree.all if label not in card.labels),
-        "taught": ", ".join(dict.fromkeys(taught.label for taught in card.taught)),
+        "evidence": ", ".join(label for label in model.tree.all if label not in model.labels),
+        "taught": f"\n{'':<11}".join(_lessons(card)),
         "input": f"windows of {model.window} samples, through the {card.front_end.kind} front end",
         "rates": " to ".join(with_prefix(rate, "S/s") for rate in card.rates)
         if card.front_end.kind == "invariant"
@@ -52,5 +65,5 @@ def describe(model: Model) -> str:
 def run(arguments: argparse.Namespace) -> None:
     model = load(arguments.model)
     scores = {key: value for key, value in model.card.scores.items() if key != "trained_on"}
-    card = replace(model.card, landmarks={}, scores=scores)
+    card = replace(model.card, scores=scores)
     print(json.dumps(json.loads(card.to_json()), indent=2) if arguments.json else describe(model))

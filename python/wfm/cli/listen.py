@@ -26,10 +26,10 @@ TICK_MS = 10
 
 
 def _span(text: str) -> tuple[float, float]:
-    ends = [options.hertz(end) for end in text.split(":")] if text.count(":") == 1 else [0, 0]
-    if not 0 < ends[0] < ends[1]:
-        raise argparse.ArgumentTypeError("write the lower frequency, a colon and the higher, such as 863M:870M")
-    return ends[0], ends[1]
+    first, last = options.hertz_range(text)
+    if first <= 0:
+        raise argparse.ArgumentTypeError("a radio's frequencies are above 0, such as 863M:870M")
+    return first, last
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -16,6 +16,13 @@ def hertz(text: str) -> float:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def hertz_range(text: str) -> tuple[float, float]:
+    ends = [hertz(end) for end in text.split(":")] if text.count(":") == 1 else [0, 0]
+    if not ends[0] < ends[1]:
+        raise argparse.ArgumentTypeError("write the lower frequency, a colon and the higher, such as 863M:870M")
+    return ends[0], ends[1]
+
+
 def seconds(text: str) -> float:
     if not 0 < float(text) < 1e9:
         raise argparse.ArgumentTypeError("it must be a number of seconds above 0")
@@ -50,10 +57,10 @@ def add_reading(parser: argparse.ArgumentParser, frequency: bool = True) -> None
     group.add_argument("--channel", type=int, help="which channel of a multi-channel recording, from 0")
 
 
-def add_files(parser: argparse.ArgumentParser) -> None:
+def add_files(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
         "files",
-        nargs="+",
+        nargs="+" if required else "*",
         metavar="FILE",
         help="SigMF, raw I/Q, WAV, .sdriq, .npy, .mat or File Meta Sink's, or a folder of them; - is standard input",
     )

@@ -1,12 +1,11 @@
 """What the commands print."""
 
 import json
-import math
 import sys
 from collections import Counter, defaultdict
 
 from ..core.catalogue import kind_of
-from ..core.events import Event, joined
+from ..core.events import Event, band_text, joined
 from ..core.types import UNKNOWN
 from ..core.units import with_prefix
 
@@ -15,11 +14,12 @@ REMEMBERED = 5000  # transmissions, which may yet have an update
 
 
 def complain(error: Exception | str, subject: str | None = None) -> None:
-    """One line on standard error."""
+    """One line on standard error, with a list below it if the message has one."""
     text = str(error)
     if isinstance(error, OSError) and error.strerror:
         text = error.strerror if error.filename in (None, subject) else f"{error.filename}: {error.strerror}"
-    print("wfm:", *([f"{subject}:"] if subject else []), " ".join(text.split()), file=sys.stderr)
+    lines = (" ".join(line.split()) for line in text.split("\n  id "))
+    print("wfm:", *([f"{subject}:"] if subject else []), "\n  id ".join(lines), file=sys.stderr)
 
 
 def print_json(event: Event, **more: object) -> None:
@@ -28,18 +28,6 @@ def print_json(event: Event, **more: object) -> None:
 
 def duration(samples: int, rate: float | None) -> str:
     return f"{samples / rate * 1e3:,.3f} ms" if rate else f"{samples:,}"
-
-
-def band_text(event: Event) -> str:
-    """The centre, to a tenth of the width; and the width."""
-    if event.band is None:
-        return ""
-    if event.freq_lower_edge is None or event.freq_upper_edge is None:
-        return f"{sum(event.band) / 2:+.4f} of the rate, {event.band[1] - event.band[0]:.2g} wide"
-    centre, width = (event.freq_lower_edge + event.freq_upper_edge) / 2, event.freq_upper_edge - event.freq_lower_edge
-    digits = 1 - math.floor(math.log10(max(width, 10)))
-    sign = "+" if not event.frequency and centre > 0 else ""
-    return f"{sign}{with_prefix(round(centre, digits) + 0, 'Hz', 12)}, {with_prefix(round(width, digits), 'Hz')} wide"
 
 
 def _width(event: Event) -> float:
@@ -67,7 +55,9 @@ class Table:
     def __init__(self, title: str, rate: float | None, total: int = 0) -> None:
         self._rate, self._total, self._has_heading = rate, total, False
         self._open: dict[object, Event] = {}  # by id, the latest last
-        self._use: defaultdict[object, Counter[str]] = defaultdict(Counter)  # by id: samples, and their area in millionths
+        self._use: defaultdict[object, Counter[str]] = defaultdict(
+            Counter
+        )  # by id: samples, and their area in millionths
         self._totals: defaultdict[str, Counter[str]] = defaultdict(Counter)  # likewise, by each one's last label
         about = [f"{total:,} samples"] if total else []
         print(f"{title}:", *about, f"at {with_prefix(rate, 'S/s')}" if rate else "at an unknown rate")

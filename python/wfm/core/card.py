@@ -2,16 +2,18 @@
 
 import dataclasses
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from .fingerprint import Fingerprint
 from .front_ends import RATES, FrontEndSpec
 from .schema import parse
 from .types import UNKNOWN, WfmError
 
-FORMAT = 1
+FORMAT = 2
 CARD_KEY = "wfm"
-MOST_LABELS = 100
+MOST_LABELS, MOST_LESSONS = 100, 1000
 LONGEST_LABEL = 64
 
 
@@ -45,13 +47,25 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Taught:
-    """A class that `teach` added: places among the signatures, and how near counts as there."""
+class Lesson:
+    """A class that `teach` added."""
+
+    label: str
+    fingerprints: tuple[Fingerprint, ...]
+
+    def __post_init__(self) -> None:
+        if not (checked_label(self.label) and self.fingerprints):
+            raise WfmError("a lesson needs a fingerprint")
+
+
+@dataclass(frozen=True)
+class Prototypes:
+    """A class that was taught in format 1, which stored no timing: signatures, and how near counts as there."""
 
     label: str
     prototypes: str  # see `signatures.pack`
     limits: tuple[float, ...]  # the least similarity, for each prototype
-    tempo: tuple[float, ...] = ()  # see `signatures.tempo_of`
+    tempo: tuple[float, ...] = ()  # weights and a bias, from an embedding to the log of how much slower it is
 
     def __post_init__(self) -> None:
         checked_label(self.label)
@@ -67,8 +81,8 @@ class Card:
     thresholds: Thresholds = Thresholds()
     parents: dict[str, str] = field(default_factory=dict)  # the more general label, where there is one
     timing: dict[str, Timing] = field(default_factory=dict)
-    taught: tuple[Taught, ...] = ()
-    landmarks: dict[str, str] = field(default_factory=dict)  # signatures of each class, for `teach`
+    lessons: tuple[Lesson, ...] = ()  # in the order of their labels
+    prototypes: tuple[Prototypes, ...] = ()
     recipe: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, Any] = field(default_factory=dict)
     format: int = FORMAT
@@ -78,16 +92,28 @@ class Card:
             checked_label(label)
         if len(set(self.classes)) < max(2, len(self.classes)) or UNKNOWN in self.classes[:-1]:
             raise WfmError("a model needs two or more different classes, with `unknown` last")
-        if len(self.labels) > MOST_LABELS:
-            raise WfmError(f"a model holds at most {MOST_LABELS} labels")
+        if len(self.labels) > MOST_LABELS or len(self.lessons) > MOST_LESSONS:
+            raise WfmError(f"a model holds at most {MOST_LABELS} labels and {MOST_LESSONS:,} lessons")
         if not {*self.parents, *self.parents.values()} <= set(self.classes):
             raise WfmError("`parents` names a label that the model lacks")
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """What the model can name: its classes without `unknown`, then those that it was taught."""
-        names = (*self.classes, *(taught.label for taught in self.taught))
+        """What the network can name: its classes without `unknown`, then those that have prototypes."""
+        names = (*self.classes, *(one.label for one in self.prototypes))
         return tuple(name for name in dict.fromkeys(names) if name != UNKNOWN)
+
+    @property
+    def taught(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*(one.label for one in self.prototypes), *(one.label for one in self.lessons)]))
+
+    def with_lessons(self, lessons: Iterable[Lesson]) -> "Card":
+        """The same, whatever order they come in."""
+        known: dict[str, set[Fingerprint]] = {}
+        for lesson in (*self.lessons, *lessons):
+            known.setdefault(lesson.label, set()).update(lesson.fingerprints)
+        merged = (Lesson(label, tuple(sorted(known[label], key=repr))) for label in sorted(known))
+        return dataclasses.replace(self, lessons=tuple(merged))
 
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self))
@@ -98,4 +124,7 @@ class Card:
         version = data.get("format") if isinstance(data, dict) else None
         if isinstance(version, int) and version > FORMAT:
             raise WfmError(f"it has format {version}, and this gr-wfm reads up to {FORMAT}: upgrade gr-wfm")
+        if version == 1:
+            data.pop("landmarks", None)
+            data |= {"prototypes": data.pop("taught", []), "format": FORMAT}
         return parse(cls, data, "its card")

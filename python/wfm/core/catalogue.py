@@ -82,6 +82,7 @@ class Kind:
     decoder: str = ""
     bandwidth: tuple[float, float] = (0, math.inf)  # Hz
     duration: tuple[float, float] = (0, math.inf)  # of one burst
+    burst_lengths: tuple[float, ...] = ()  # that the standard fixes, so that they tell no device from another
     fewest_cycles: float = 0  # bandwidth times duration, of the shortest burst
     lowest_rate: float = 0  # S/s at which it can be told
     symbol_rates: tuple[float, ...] = ()  # a signal that measures otherwise is not of this kind

@@ -7,12 +7,10 @@ import numpy as np
 from ._kernels import softmax
 from .card import Card
 from .catalogue import Kind, kind_of
-from .signatures import tempo_of, unit, unpack
+from .prototypes import PrototypeMatcher
 from .types import NOISE, UNKNOWN, Array
 
 POOLED_MOST = 8  # more windows than this are reported to the network as this many
-TAUGHT_SLOPE = 60.0  # how fast a taught class's odds grow with similarity past its limit
-WIDEST_TEMPO, TEMPO_SLOPE, TEMPO_SPREAD = 0.5, 15.0, 0.1  # in the log of a ratio of timings
 KIND_SHARE = 0.9  # of its family's probability, that a more specific label needs
 EVIDENCE = (0.6, 3)  # windows: between these, the odds that a label needs fall to the card's
 RETAINED = 0.1  # a transmission keeps its label for as long as that has this probability
@@ -42,15 +40,8 @@ class Decider:
         self.thresholds = card.thresholds
         self.noise = self.names.index(NOISE) if NOISE in self.names else None
         self._columns = [self.names.index(name) for name in card.classes]
-        self._taught = [
-            (
-                unpack(taught.prototypes, signature_size).T,
-                np.array(taught.limits, np.float32),
-                np.array(taught.tempo, np.float32),
-            )
-            for taught in card.taught
-        ]
-        self._taught_columns = [self.names.index(taught.label) for taught in card.taught]
+        self._prototypes = PrototypeMatcher(card.prototypes, signature_size)
+        self._prototype_columns = [self.names.index(one.label) for one in card.prototypes]
         # families[i, j] is 1 where label i is label j or a kind of it.
         self.families = np.eye(len(self.names), dtype=np.float32)
         self.parent = np.array([self.names.index(card.parents.get(name, name)) for name in self.names])
@@ -60,8 +51,8 @@ class Decider:
             self.families[self._lineage[0], self._lineage[-1]] = 1
         self._to_parent = np.eye(len(self.names), dtype=np.float32)[self.parent]
         # Probabilities times this share that of `unknown` evenly among the labels.
-        self.spread = np.eye(len(self.names), len(card.labels), dtype=np.float32)
-        self.spread[-1] = 1 / len(card.labels)
+        self.spread = np.eye(len(self.names), len({*card.labels, *card.taught}), dtype=np.float32)
+        self.spread[-1] = (np.arange(self.spread.shape[1]) < len(card.labels)) / len(card.labels)
         kinds = [kind_of(name) if name in {*card.classes} - {UNKNOWN} else Kind(is_family=True) for name in self.names]
         trained = card.rates[0] / UNTRAINED_RATES, card.rates[1] * UNTRAINED_RATES
         self._limits = np.array(
@@ -86,7 +77,7 @@ class Decider:
         return result
 
     def trained(self, logits: Array) -> Array:
-        """Taught classes get 0 here, so that teaching never changes how a stream is cut into events."""
+        """Classes with prototypes get 0 here, so that they never change how a stream is cut into events."""
         probabilities = softmax(logits, self.thresholds.temperature)
         if probabilities.shape[1] == len(self.names):
             return probabilities
@@ -94,26 +85,16 @@ class Decider:
         result[:, self._columns] = probabilities
         return result
 
-    def with_taught(self, probabilities: Array, signatures: Array, evidence: Array) -> Array:
-        """A taught class that is near enough takes over the probability of being a signal.
-
-        Among several, the one nearest in signature and in tempo does.
-        """
-        if not self._taught:
+    def with_prototypes(self, probabilities: Array, signatures: Array, evidence: Array) -> Array:
+        """A class whose prototypes are near enough takes over the probability of being a signal."""
+        if not self._prototype_columns:
             return probabilities
-        near = np.stack(
-            [(unit(signatures) @ prototypes - limits).max(axis=1) for prototypes, limits, _ in self._taught], axis=1
-        )
-        tempo = np.abs(np.stack([tempo_of(evidence, gauge) for _, _, gauge in self._taught], axis=1))
-        odds = np.minimum(TAUGHT_SLOPE * near, (WIDEST_TEMPO - tempo) * TEMPO_SLOPE)
-        taken = softmax(np.stack([np.zeros(len(odds), np.float32), odds.max(axis=1)], axis=1))[:, 1]
-        shares = softmax(np.minimum(odds, 0) + 0.25 * TAUGHT_SLOPE * near - 0.5 * (tempo / TEMPO_SPREAD) ** 2)
-        noise = self.noise_probability(probabilities)
-        result = probabilities * (1 - taken[:, None])
+        shares, noise = self._prototypes.shares(signatures, evidence), self.noise_probability(probabilities)
+        result = probabilities * (1 - shares.sum(axis=1, keepdims=True))
         if self.noise is not None:
             result[:, self.noise] = noise
-        for column, share in zip(self._taught_columns, shares.T, strict=True):
-            result[:, column] += share * taken * (1 - noise)
+        for column, share in zip(self._prototype_columns, shares.T, strict=True):
+            result[:, column] += share * (1 - noise)
         return result
 
     def without_noise(self, probabilities: Array, present: Array | bool = True) -> Array:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from .fingerprint import Fingerprint
 from .measurements import MEASURED, Measurements
 from .schema import parse
 from .types import Array, WfmError
+from .units import with_prefix
 
 FIELDS = ("label", "confidence", "sample_start", "sample_count", "power_db", "snr_db", "freq_lower_edge",
           "freq_upper_edge", "sample_rate", "frequency", "rx_time", "id", "ongoing", "unix_time", "family",
@@ -34,6 +36,8 @@ class Event(Measurements):
     signature: Array | None = field(default=None, repr=False, compare=False)
     evidence: Array | None = field(default=None, repr=False, compare=False)
     family: str | None = None  # its modulation, such as `fsk`
+    fingerprint: Fingerprint | None = field(default=None, repr=False, compare=False)
+    pulse_count: int = field(default=0, repr=False, compare=False)  # in the fingerprint, and in no earlier one
 
     @property
     def sample_stop(self) -> int:
@@ -71,6 +75,18 @@ class Event(Measurements):
     def to_dict(self) -> dict[str, Any]:
         """The known fields, as JSON and messages carry them."""
         return {name: value for name in FIELDS if (value := getattr(self, name)) is not None}
+
+
+def band_text(event: Event) -> str:
+    """The centre, to a tenth of the width; and the width."""
+    if event.band is None:
+        return ""
+    if event.freq_lower_edge is None or event.freq_upper_edge is None:
+        return f"{sum(event.band) / 2:+.4f} of the rate, {event.band[1] - event.band[0]:.2g} wide"
+    centre, width = (event.freq_lower_edge + event.freq_upper_edge) / 2, event.freq_upper_edge - event.freq_lower_edge
+    digits = 1 - math.floor(math.log10(max(width, 10)))
+    sign = "+" if not event.frequency and centre > 0 else ""
+    return f"{sign}{with_prefix(round(centre, digits) + 0, 'Hz', 12)}, {with_prefix(round(width, digits), 'Hz')} wide"
 
 
 def checked_interval(update_interval: float | None) -> float | None:

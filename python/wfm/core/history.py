@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .labels import Identity, refines
+from .labels import Identity, Labels
 from .measurements import RATE_ERROR
 
 FIRST_LOOKS, RARE = 4, 16  # a lasting signal is measured at its first updates, and then at one in so many
@@ -22,10 +22,15 @@ class History:
     def count(self, has_begun: bool) -> None:
         self.updates = 0 if has_begun else self.updates + 1
 
-    def add(self, new: Identity) -> Identity:
+    def add(self, new: Identity, labels: Labels) -> Identity:
         """A name that evidence gave stands until other evidence or another symbol rate speaks against it."""
-        old = self.identity
-        if old and old.confidence and (not new.confidence or refines(old.label, new.label)) and new.label != old.label:
+        old, taken = self.identity, (new.fingerprint, new.pulse_count)
+        if (
+            old
+            and old.confidence
+            and (not new.confidence or labels.refines(old.label, new.label))
+            and new.label != old.label
+        ):
             rates = old.measurements.symbol_rate, new.measurements.symbol_rate
             differs = rates[0] and rates[1] and abs(rates[0] / rates[1] - 1) > 2 * RATE_ERROR
             if not (new.measurements.levels and differs):
@@ -34,4 +39,4 @@ class History:
             kept = new.measurements if new.measurements.measured() else old.measurements
             new = Identity(new.label, new.family or old.family, kept, new.confidence or old.confidence)
         self.identity = new
-        return new
+        return new._replace(fingerprint=taken[0], pulse_count=taken[1])

@@ -1,9 +1,11 @@
-"""The labels that can be given with a model: its network's, and those that the catalogue's evidence adds."""
+"""The labels that can be given with a model: its network's, its lessons', and those of the catalogue's evidence."""
 
 from typing import NamedTuple
 
 from .card import Card
 from .catalogue import broader, catalogue, family_of, kind_of, lineage
+from .fingerprint import Fingerprint
+from .lessons import JOINT
 from .measurements import Measurements
 from .types import CARRIER, UNKNOWN
 
@@ -13,11 +15,8 @@ class Identity(NamedTuple):
     family: str | None
     measurements: Measurements = Measurements()
     confidence: float | None = None  # of the evidence, if that and not the network gave the label
-
-
-def refines(new: str, old: str) -> bool:
-    """Whether the one label says all that the other did."""
-    return old in broader(new) or (old == UNKNOWN and new != CARRIER)
+    fingerprint: Fingerprint | None = None  # if it has just been taken
+    pulse_count: int = 0  # that were new in it
 
 
 class Labels:
@@ -30,16 +29,40 @@ class Labels:
             for label, kind in catalogue().items()
             if kind.evidence and (broader(label) & self.classes or (not kind.parent and {"ook", "fsk"} <= self.classes))
         }
-        self.all = tuple(dict.fromkeys([*card.labels, *self.kinds]))
-        self._own = self.classes - set(catalogue()) | {taught.label for taught in card.taught}
+        self.all = tuple(dict.fromkeys([*card.labels, *card.taught, *self.kinds]))
+        self._own = self.classes - set(catalogue()) | {one.label for one in card.prototypes}
         self._general = {UNKNOWN} | {parent for label in self.kinds for parent in lineage(label)[1:]}
+        # What each lesson is a kind of.
+        self._above = {
+            lesson.label: {name for one in lesson.fingerprints for name in (*broader(one.was), one.family) if name}
+            for lesson in card.lessons
+        }
+        self._general.update(*self._above.values(), self._above)
+
+    def parts(self, label: str) -> list[str]:
+        """The classes that share a label because they cannot be told apart, or else the label alone."""
+        if label in self.all or JOINT not in label:
+            return [label]
+        return [name for name in self._above if f"{JOINT}{name}{JOINT}" in f"{JOINT}{label}{JOINT}"]
+
+    def is_taught(self, label: str) -> bool:
+        return bool(self._above) and any(part in self._above for part in self.parts(label))
+
+    def refines(self, new: str, old: str) -> bool:
+        """Whether the one label says all that the other did."""
+        if old == UNKNOWN:
+            return new != CARRIER
+        return all(part in self.parts(old) or old in self._broader(part) for part in self.parts(new))
+
+    def _broader(self, label: str) -> set[str]:
+        return broader(label) | self._above.get(label, set())
 
     def is_own(self, label: str) -> bool:
-        """Whether a user has trained or taught it."""
+        """Whether the network has it from a user."""
         return label in self._own
 
     def may_change(self, label: str) -> bool:
-        """Whether evidence is likely to give a more specific name."""
+        """Whether evidence or a lesson is likely to give a more specific name, or is needed to keep this one."""
         return label in self._general
 
     def unmeasured(self, label: str) -> Identity:
@@ -48,7 +71,7 @@ class Labels:
 
     def with_kinds(self, labels: set[str]) -> set[str]:
         """These, and all that may be kinds of them."""
-        found = labels | {label for label in self.all if broader(label) & labels}
+        found = labels | {label for label in self.all if self._broader(label) & labels}
         while kinds := {kind for kind, parent in self._parents.items() if parent in found} - found:
             found |= kinds
         return found

@@ -18,6 +18,7 @@ from .decisions import Decider, Extent, count_feature
 from .files import replacing
 from .front_ends import FrontEnd
 from .labels import Labels
+from .lessons import Lessons
 from .threads import Shares
 from .types import Array, WfmError
 from .windows import as_windows, checked_rate
@@ -105,9 +106,10 @@ class Model:
             evidence, logits, signatures = self._run(blank, self._no_groups)
             self.signature_size: int = signatures.shape[1]
             self.decider = Decider(self.card, self.signature_size)
+            self.lessons = Lessons(self.card.lessons, self.signature_size) if self.card.lessons else None
             fits = (
                 logits.shape[1] == len(self.card.classes)
-                and np.isfinite(self.decider.with_taught(self.decider.trained(logits), signatures, evidence)).all()
+                and np.isfinite(self.decider.with_prototypes(self.decider.trained(logits), signatures, evidence)).all()
             )
         except Exception:  # as in open_session
             fits = False
@@ -116,7 +118,8 @@ class Model:
 
     @property
     def labels(self) -> list[str]:
-        return list(self.card.labels)
+        """The columns of `predict`. A lesson needs measurements, so its column is 0."""
+        return list(dict.fromkeys([*self.card.labels, *self.card.taught]))
 
     @cached_property
     def tree(self) -> Labels:
@@ -139,7 +142,7 @@ class Model:
         pooled = np.empty((len(evidence), self.evidence_size + 1), np.float32)
         pooled[:, :-1], pooled[:, -1] = evidence, count_feature(counts)
         _, logits, signatures = self._run(self._no_windows, pooled)
-        return self.decider.with_taught(self.decider.trained(logits), signatures, evidence), signatures
+        return self.decider.with_prototypes(self.decider.trained(logits), signatures, evidence), signatures
 
     def active(self, probabilities: Array, power: Array) -> Array:
         """Which windows count as evidence of a signal."""
@@ -199,21 +202,19 @@ class Model:
     def _judge_batch(self, rows: Array, rate: float | None) -> Array:
         samples, valid = as_windows(rows, self.window)
         inputs, power, _ = self.front_end(rate).describe(samples, valid, len(samples) // len(rows))
-        if len(samples) == len(rows) and not self.card.taught:
+        if len(samples) == len(rows) and not self.card.prototypes:
             return self.encode(inputs, power)[1]
-        return self.pool(inputs, power.reshape(len(rows), -1))[0]
+        return self.pool(inputs, power.reshape(len(rows), -1))
 
-    def pool(self, inputs: dict[str, Array], power: Array) -> tuple[Array, Array]:
-        """As `judge`, for runs of windows with (runs, windows) `power`. A quiet run gets their mean."""
+    def pool(self, inputs: dict[str, Array], power: Array) -> Array:
+        """The probabilities of runs of windows with (runs, windows) `power`. A quiet run gets their mean."""
         evidence, probabilities = self.encode(inputs, power.ravel())
         active = self.active(probabilities, power.ravel()).reshape(power.shape)
         counts = active.sum(axis=1).clip(1)
-        pooled, signatures = self.judge(
+        pooled, _ = self.judge(
             np.einsum("nw,nwe->ne", active / counts[:, None], evidence.reshape(*power.shape, -1)), counts
         )
-        return np.where(
-            active.any(axis=1, keepdims=True), pooled, probabilities.reshape(*power.shape, -1).mean(axis=1)
-        ), signatures
+        return np.where(active.any(axis=1, keepdims=True), pooled, probabilities.reshape(*power.shape, -1).mean(axis=1))
 
     def with_card(self, card: Card) -> "Model":
         import onnx

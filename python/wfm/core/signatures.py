@@ -17,10 +17,7 @@ def pack(signatures: Array) -> str:
     return base64.b64encode(np.rint(scaled).astype(np.int8).tobytes()).decode()
 
 
-def unpack(text: str, size: int) -> Array:
-    return unit(np.frombuffer(base64.b64decode(text), np.int8).reshape(-1, size).astype(np.float32))
-
-
-def tempo_of(evidence: Array, gauge: Array) -> Array:
-    """The log of how much slower than a taught signal each row is. A gauge is weights, then a bias."""
-    return evidence @ gauge[:-1] + gauge[-1] if len(gauge) else np.zeros(len(evidence), np.float32)
+def unpack(text: str, size: int | None = None) -> Array:
+    """One row, unless a row's `size` is given."""
+    values = np.frombuffer(base64.b64decode(text), np.int8)
+    return unit(values.reshape(-1, size or len(values)).astype(np.float32))

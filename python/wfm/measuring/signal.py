@@ -15,7 +15,9 @@ from .symbols import Keying, fsk_keying, psk_symbol_rate
 
 LONGEST = 1 << 19  # samples that are measured
 FLAT = 1.35  # the kurtosis up to which an envelope may be FSK's or FM's
-NOISE_LIKE = 1.6  # and from which it may be OFDM's
+CONSTANT = 1.025  # and up to which it cannot be PSK's
+NOISE_LIKE = 1.6  # from which it may be OFDM's
+FEWEST_IN_A_PACKET = 64  # symbols; in one pulse of a train, fewer are a clipped carrier's ripple
 SHORTEST_GAP = 12  # times shorter than the pulses
 STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
 FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
@@ -75,7 +77,10 @@ class Signal:
 
     @cached_property
     def keying(self) -> Keying | None:
-        return fsk_keying(self.channel().longest_burst) if self.is_flat else None
+        burst = self.channel().longest_burst
+        keying = fsk_keying(burst) if self.is_flat else None
+        is_brief = keying and len(burst.samples) / burst.rate * keying.symbol_rate < FEWEST_IN_A_PACKET
+        return None if is_brief and self.pulse_lengths else keying
 
     def dips_with_symbols(self, rate: float) -> bool:
         """As PSK does, even where its phase steps are an FSK's."""
@@ -84,7 +89,7 @@ class Signal:
 
     @cached_property
     def psk_symbol_rate(self) -> float | None:
-        return psk_symbol_rate(self.channel().longest_burst)
+        return psk_symbol_rate(self.channel().longest_burst) if self.channel().kurtosis > CONSTANT else None
 
     @cached_property
     def chirp(self) -> tuple[float, int] | None:

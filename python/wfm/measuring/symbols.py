@@ -62,12 +62,18 @@ def _two_levels(values: Array) -> tuple[float, float, Array]:
     return scatter, deviation, steps
 
 
+def _is_tone(channel: Channel, rate: float) -> bool:
+    """A preamble alternates as a tone does, but has flat tops. A sine's mean size is 0.9 of its RMS."""
+    values = channel.mean_frequency(np.arange(8, 8 * FEWEST_SYMBOLS) / (7.7 * rate), 0.15 / rate)
+    return bool(np.abs(values - values.mean()).mean() < 0.94 * values.std())
+
+
 def _keying(channel: Channel, rate: float) -> Keying | None:
     if not len(values := _eye(channel, rate)):
         return None
     scatter, deviation, steps = _two_levels(values)
     runs = np.diff(np.flatnonzero(np.diff(steps)))
-    if len(runs) < FEWEST_SYMBOLS / 3 or np.mean(runs == np.median(runs)) > 0.97:  # or it is a tone
+    if len(runs) < FEWEST_SYMBOLS / 3 or (np.mean(runs == 1) > 0.97 and _is_tone(channel, rate)):
         return None
     if np.mean(runs == 1) < 0.12:  # the symbols are longer, so any faster rate finds two levels
         factor = int(np.bincount(runs[runs <= np.median(runs)]).argmax())

@@ -11,10 +11,10 @@ import numpy as np
 from ..core.budget import Budget
 from ..core.events import Event, transmissions
 from ..core.history import History
-from ..core.labels import Identity, refines
+from ..core.labels import Identity
 from ..core.measurements import Measurements
 from ..core.model import Model
-from ..core.types import UNKNOWN, Array
+from ..core.types import Array
 from ..core.windows import ASSUMED_RATE, Segment, Windows
 
 LONGEST = 1 << 19  # samples of an event
@@ -86,8 +86,8 @@ class CloserLook:
         identity = self._labels.unmeasured(event.label)
         if is_due and self._budgets[may_change].take(start / self._rate):
             identity = self._identify(event) or identity
-        identity = history.add(identity)
-        if not before or not refines(identity.label, before.label):
+        identity = history.add(identity, self._labels)
+        if not before or not self._labels.refines(identity.label, before.label):
             self._id = next(self._ids)
         is_brief = may_change and not (event.ongoing or is_update) and event.sample_count < self._context
         self._run = range(self._run.start if self._has_context(start) else start, event.sample_stop * is_brief)
@@ -102,24 +102,29 @@ class CloserLook:
         )
 
     def _identify(self, event: Event) -> Identity | None:
-        from ..scanning.scanner import Scanner  # scipy takes longer to import than a file of noise to classify
-
         start, segment = self._first_needed(event.sample_start), self._segment
         stop = event.sample_stop + -(event.sample_stop - segment.first_sample) % self._model.window
         stop = min(stop, event.sample_start + LONGEST)
         samples = np.concatenate([part[max(start - at, 0) : max(stop - at, 0)] for at, part in self._pieces])
-        scanner = Scanner(self._model, segment.rate, segment.frequency)
+        during = range(event.sample_start - start, event.sample_stop - start)
+        return identify(self._model, samples, segment, event.label, during)
 
-        def energy(other: Event) -> float:
-            first, last = start + other.sample_start, start + other.sample_stop
-            return (min(last, event.sample_stop) - max(first, event.sample_start)) * 10 ** (other.power_db / 10)
 
-        found = max(transmissions(scanner.feed(samples) + scanner.flush()), key=energy, default=None)
-        if found is None or energy(found) <= 0:
-            return None
-        measurements = Measurements(**found.measured())
-        if found.label == UNKNOWN or refines(event.label, found.label) or self._labels.is_own(event.label):
-            own = self._labels.unmeasured(event.label)
-            agrees = found.label == event.label or (found.family and own.family in (found.family, None))
-            return Identity(event.label, found.family or own.family, measurements) if agrees else None
+def identify(model: Model, samples: Array, segment: Segment, label: str, during: range) -> Identity | None:
+    """The strongest signal `during` those samples, unless the network's `label` says more than the scanner can."""
+    from ..scanning.scanner import Scanner  # scipy takes longer to import than a file of noise to classify
+
+    def energy(event: Event) -> float:
+        shared = min(event.sample_stop, during.stop) - max(event.sample_start, during.start)
+        return float(shared * 10 ** (event.power_db / 10))
+
+    scanner, labels = Scanner(model, segment.rate, segment.frequency), model.tree
+    found = max(transmissions(scanner.feed(samples) + scanner.flush()), key=energy, default=None)
+    if found is None or energy(found) <= 0:
+        return None
+    measurements = Measurements(**found.measured())
+    if labels.is_taught(found.label) or not (labels.refines(label, found.label) or labels.is_own(label)):
         return Identity(found.label, found.family, measurements, found.confidence)
+    family = labels.unmeasured(label).family
+    agrees = found.label == label or (found.family and family in (found.family, None))
+    return Identity(label, found.family or family, measurements) if agrees else None

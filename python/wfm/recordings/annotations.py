@@ -147,6 +147,12 @@ def _box(note: Note) -> tuple[float, float, float, float]:
     return start, start + whole_number(note, COUNT), -1e30 if low is None else low, 1e30 if high is None else high
 
 
+def labelled_boxes(recording: Recording, label: str) -> list[tuple[float, float, float, float]]:
+    """The samples and the frequencies of each annotation to which the user has given that label."""
+    notes = (note for note in recording.annotations if note.get("core:label") == label and not is_guess(note))
+    return [(start, stop if stop > start else math.inf, low, high) for start, stop, low, high in map(_box, notes)]
+
+
 def _middles_within(boxes: Array, others: Array) -> Iterator[Array]:
     """For each box, which of the others have their middle in it. Boxes are (N, time and frequency, from and to)."""
     middles = others.mean(axis=2)

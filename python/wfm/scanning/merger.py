@@ -10,7 +10,6 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..core.decisions import Decider
-from ..core.labels import refines
 from ..core.types import CARRIER, UNKNOWN
 from ..detection.bursts import Burst, Expected
 from .association import Association, unlikeness
@@ -120,7 +119,7 @@ class Merger:
         """Events that go out together are measured together."""
         before = known.history.identity
         identity = self._naming.name(known, label, [piece for pieces in events for piece in pieces])
-        if known.id is None or before is None or not refines(identity.label, before.label):
+        if known.id is None or before is None or not self._naming.labels.refines(identity.label, before.label):
             known.id = next(self._ids)
         sure = identity.confidence or 1.0
         if not (is_bare or identity.confidence or known.probabilities is None):

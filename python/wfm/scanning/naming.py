@@ -1,10 +1,13 @@
 """Measuring a transmission as its events go out, and naming it by what that shows."""
 
 from ..core.budget import Budget
-from ..core.labels import Identity, Labels
-from ..core.types import CARRIER
-from ..core.windows import Segment
+from ..core.history import History
+from ..core.labels import Identity
+from ..core.model import Model
+from ..core.types import CARRIER, Array
+from ..core.windows import ASSUMED_RATE, Segment
 from ..detection.bursts import Burst
+from ..measuring.fingerprinting import fingerprint_of
 from ..measuring.identification import Identifier, Reception
 from ..measuring.pulses import Pulses
 from ..measuring.signal import LONGEST, Signal
@@ -14,29 +17,34 @@ from .transmission import Piece, Transmission
 
 # Signals that can be measured at once, and then in each second: where the name may depend on it, and elsewhere.
 FOR_NAMES, FOR_NUMBERS = (400, 200), (100, 10)
-PULSES_KEPT = 32
+PULSES_KEPT = 100
+QUIET = 0.012  # of a burst's length: a pause that shows its end
 LONG_PIECE = 1 << 16  # samples of a baseband, from which it is measured alone
 
 
 class Naming:
-    def __init__(self, labels: Labels, segment: Segment) -> None:
-        self._labels, self._identifier, self._segment = labels, Identifier(labels), segment
+    """`for_teaching`, each look gives a fingerprint, and lessons are not asked."""
+
+    def __init__(self, model: Model, segment: Segment, for_teaching: bool = False) -> None:
+        self.labels, self._identifier, self._segment = model.tree, Identifier(model.tree), segment
+        self._for_teaching, self._lessons = for_teaching, None if for_teaching else model.lessons
         self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*FOR_NUMBERS)}
 
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
         """`label` is the network's, for these next pieces of the transmission."""
-        history, rate, first = known.history, self._segment.rate, pieces[0].burst
+        history, first, identity = known.history, pieces[0].burst, self.labels.unmeasured(label)
         if label == CARRIER:
             history.identity = None
-        elif rate:
-            may_change = self._labels.may_change(history.identity.label if history.identity else label)
+        elif self._segment.rate or self._lessons or self._for_teaching:
+            rate, latest = self._segment.rate or ASSUMED_RATE, history.identity or identity
+            may_change = self._for_teaching or self.labels.may_change(latest.label)
             is_due = history.is_due(has_begun := first.began or not history.identity, may_change)
             history.count(has_begun)
             if is_due and self._budgets[may_change].take(first.start / rate):
-                return history.add(self._identify(known, label, pieces, rate))
-        return history.add(self._labels.unmeasured(label))
+                identity = self._identify(known, identity, pieces, rate)
+        return history.add(identity, self.labels)
 
-    def _identify(self, known: Transmission, label: str, pieces: list[Piece], rate: float) -> Identity:
+    def _identify(self, known: Transmission, identity: Identity, pieces: list[Piece], rate: float) -> Identity:
         longest = max(pieces, key=lambda piece: piece.burst.length)
         if len(pieces) == 1 or len(longest.burst.baseband.samples) > LONG_PIECE:
             burst = longest.burst
@@ -49,11 +57,34 @@ class Naming:
         signal = Signal(
             baseband.samples, rate * baseband.ratio, (low, high), seconds, baseband.start / rate, known.pulses
         )
-        frequency = self._segment.frequency and self._segment.frequency + sum(band) / 2 * rate
-        identity = self._identifier.identify(signal, label, Reception(rate, frequency, max(-band[0], band[1]) > EDGE))
+        if self._segment.rate:
+            frequency = self._segment.frequency and self._segment.frequency + sum(band) / 2 * rate
+            reception = Reception(rate, frequency, max(-band[0], band[1]) > EDGE)
+            identity = self._identifier.identify(signal, identity.label, reception)
+        if longest.signature is not None and (self._for_teaching or self._lessons):
+            earlier = known.history.identity
+            if earlier and not self.labels.is_taught(earlier.label):  # not every burst has its standard's sync word
+                identity = History(earlier).add(identity, self.labels)
+            identity = self._with_lessons(signal, identity, longest.signature, _has_ended(pieces[-1].burst))
         if "pulses" in vars(signal):
             known.pulses = Pulses(*(times[-PULSES_KEPT:] for times in signal.pulses))
         return identity
+
+    def _with_lessons(self, signal: Signal, identity: Identity, signature: Array, has_ended: bool) -> Identity:
+        fingerprint = fingerprint_of(signal, identity, signature, has_ended, bool(self._segment.rate))
+        if not self._lessons:
+            count = len(signal.pulses.starts) - len(signal.earlier.starts) if fingerprint.pulses else 0
+            return identity._replace(fingerprint=fingerprint, pulse_count=count)
+        if not (match := self._lessons.match(fingerprint)):
+            return identity
+        measurements = fingerprint.measurements if fingerprint.has_rate else identity.measurements
+        return Identity(match[0], fingerprint.family, measurements, match[1])
+
+
+def _has_ended(burst: Burst) -> bool:
+    """Detection cannot tell within the last rows of a stream, but the samples may."""
+    baseband = burst.baseband
+    return burst.ended or baseband.start + len(baseband.samples) / baseband.ratio > burst.stop + QUIET * burst.length
 
 
 def _longest_run(bursts: list[Burst]) -> int:

@@ -72,6 +72,8 @@ class Report:
             signature=main.signature,
             evidence=main.embedding,
             family=self.identity.family,
+            fingerprint=self.identity.fingerprint,
+            pulse_count=self.identity.pulse_count,
             **self.identity.measurements.measured(),
         )
 

@@ -4,31 +4,10 @@ import numpy as np
 
 from ..core.types import Array, Rng
 from .channel import multipath, retune
-from .draw import chance, decibels, gaussian, log_uniform, pick
+from .draw import chance, decibels, log_uniform, pick
 from .dsp import occupied_band, phasor
 from .receiver import receive
 from .scene import peak_power
-
-
-def other_traffic(rng: Rng, samples: Array) -> Array:
-    """With other traffic. A sparse signal gets its bursts again at other times; a steady one, pauses."""
-    samples = samples - samples.mean()
-    power = np.mean(np.abs(samples[: len(samples) // 64 * 64].reshape(-1, 64)) ** 2, axis=1)
-    loud = np.flatnonzero(np.repeat(power > 3 * np.median(power), 64)) if len(power) else np.zeros(0, int)
-    if len(power) and np.percentile(power, 10) > 0.5 * np.percentile(power, 90):
-        return _chopped(rng, samples)
-    if not 0 < len(loud) < 0.15 * len(samples):
-        return samples
-    bursts = samples[loud]
-    for _ in range(min(int(log_uniform(rng, 0.1, 0.8) * len(samples) / len(loud)), 40)):
-        samples[(loud + rng.integers(len(samples))) % len(samples)] += bursts * gaussian(rng, 1) * decibels(rng, -10, 0)
-    return samples
-
-
-def _chopped(rng: Rng, samples: Array) -> Array:
-    """Keyed on and off, as the same transmitter is in a slotted mode."""
-    slot = log_uniform(rng, 1000, 12_000)
-    return (samples - samples.mean()) * ((np.arange(len(samples)) / slot + rng.random()) % 2 < 1)
 
 
 def retimed(rng: Rng, samples: Array, slower: float) -> Array:

@@ -1,6 +1,4 @@
 """Teaching a model a class from recordings, without training.
 
-The signal's events, and those of impaired copies, give signatures. The model keeps some as
-prototypes, each with a limit of similarity that stops short of the classes that it knows. Copies
-that are slowed down and sped up show it how to read the signal's tempo from the evidence.
+The scanner finds and measures the signals of a recording. The model keeps the fingerprint of the one that is meant.
 """

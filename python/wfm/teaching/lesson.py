@@ -1,74 +1,84 @@
 """`teach`: from recordings to a model that knows one more class."""
 
+import math
 import os
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
-from ..core.card import Taught, checked_label
+from ..core.card import Lesson, checked_label
+from ..core.events import Event
+from ..core.lessons import JOINT, is_distinct
 from ..core.model import Model, ModelLike, load
-from ..core.signatures import pack, tempo_of, unpack
-from ..core.streams import checked_samples
-from ..core.types import UNKNOWN, Array, WfmError
-from ..recognition.engine import classify
+from ..core.types import CARRIER, NOISE, UNKNOWN, Array, WfmError
 from ..recordings import Recording, open_recording
+from ..recordings.annotations import labelled_boxes
 from ..recordings.opening import naming
-from .copies import Found, Heard, copies
-from .fitting import limits_for, prototypes_of, tempo_gauge
+from ..recordings.playback import events_of
+from ..recordings.recording import PIECE
+from ..scanning.scanner import Scanner
+from .candidates import Candidate, candidates, meant
+from .describing import described
 
 Example: TypeAlias = "Array | Recording | str | os.PathLike[str]"
-
-MOST_SAMPLES = 1 << 27  # in all of a lesson's recordings
-COPIES, RETIMED = 200, 160
-# The share of another class's landmarks that a new one may take. A remote is also an `ook`, and
-# must take the few that are just like it; so the class that it was, and `unknown`, give more.
-TOLL, HOME_TOLL = 0.002, 0.04
-OTHER_TEMPO = 0.12  # a taught class this much faster or slower is told apart by that
-# Two classes count as one if this share of the old one lies this close, or recall falls below this.
-CROWDED, CLOSE, DISTINCT = 0.15, 0.9, 0.6
+Box: TypeAlias = tuple[float, float, float, float]  # the first and last sample, and the lowest and highest Hz
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Outcome:
     model: Model
     label: str
-    events: int  # found in the recordings
-    was: str  # what the base model called most of them
-    recall: float  # on impaired copies that gave no prototype
+    description: str
+    was: str  # its label without lessons
     confused_with: str | None  # the known class that it cannot be told from
+    is_learned: bool  # or else that class is a standard, which keeps its signals
 
     def __str__(self) -> str:
-        text = (
-            f"Learned {self.label!r} from {self.events} event{'s' * (self.events > 1)}, "
-            f"which the base model mostly called {self.was!r}. "
-        )
-        text += f"It recognises {self.recall:.0%} of impaired copies."
+        if not self.is_learned:
+            return (
+                f"Nothing was learned for {self.label!r}: the signal ({self.description}) "
+                f"cannot be told from {self.confused_with!r}, and keeps that label."
+            )
+        text = f"Learned {self.label!r}: {self.description}."
         if self.confused_with:
             text += (
-                f" It cannot be told from {self.confused_with!r}, which keeps "
-                "its signals: expect that label for much of this one."
+                f" It cannot be told from {self.confused_with!r}, so their signals get both names. "
+                "Two or more recordings of each may show a difference."
             )
         return text
 
 
-def _others(model: Model, label: str, original: Heard) -> dict[str, Array]:
-    """The signatures of every class that must keep its signals."""
-    found = {name: [unpack(text, model.signature_size)] for name, text in model.card.landmarks.items()}
-    for taught in model.card.taught:
-        if abs(original.shares @ tempo_of(original.evidence, np.array(taught.tempo))) < OTHER_TEMPO:
-            found.setdefault(taught.label, []).append(unpack(taught.prototypes, model.signature_size))
-    return {name: np.concatenate(parts) for name, parts in found.items() if name != label}
+def _is_in(event: Event, box: Box) -> bool:
+    start, stop, low, high = box
+    centre = ((event.freq_lower_edge or 0) + (event.freq_upper_edge or 0)) / 2
+    return event.sample_start < stop and start < event.sample_stop and low <= centre <= high
 
 
-def _read(example: Example, sample_rate: float | None, room: int) -> tuple[Array, float | None]:
+def _array_events(samples: Array, scanner: Scanner) -> Iterator[Event]:
+    for start in range(0, len(samples), PIECE):
+        yield from scanner.feed(samples[start : start + PIECE])
+    yield from scanner.flush()
+
+
+def _signal_in(
+    example: Example, label: str, model: Model, rate: float | None, id: int | None, band: tuple[float, float] | None
+) -> Candidate | None:
+    scanner, boxes = Scanner(model, rate, for_teaching=True), [(0, math.inf, *band)] if band else []
+
+    def chosen(events: Iterable[Event]) -> Candidate | None:
+        if band and not rate:
+            raise WfmError("a range of frequencies needs the sample rate")
+        return meant(candidates(e for e in events if not boxes or any(_is_in(e, box) for box in boxes)), id)
+
     if isinstance(example, np.ndarray):
-        return checked_samples(example), sample_rate
+        return chosen(_array_events(np.atleast_1d(example), scanner))
     with naming(example.name if isinstance(example, Recording) else example):
-        recording = example if isinstance(example, Recording) else open_recording(example, rate=sample_rate)
-        return recording.samples(room), recording.rate
+        recording = example if isinstance(example, Recording) else open_recording(example, rate=rate)
+        rate = recording.rate
+        boxes += labelled_boxes(recording, label) if id is None and not band else []
+        return chosen(events_of(recording, scanner))
 
 
 def teach(
@@ -76,52 +86,49 @@ def teach(
     examples: "Example | Iterable[Example]",
     model: ModelLike = "technology",
     sample_rate: float | None = None,
-) -> Lesson:
-    """Add `label` to a model, or widen it, from files or arrays that hold that signal and noise."""
-    base, room = load(model), MOST_SAMPLES
-    found: list[Found] = []
-    checked_label(label)
+    id: int | None = None,
+    freq_range: tuple[float, float] | None = None,
+) -> Outcome:
+    """Add `label` to a model, or widen it, from files or arrays.
+
+    Among several signals, a scan's `id`, a `freq_range` in Hz, or an annotation with that label says which is meant.
+    """
+    base = load(model)
+    examples = [examples] if isinstance(examples, np.ndarray | Recording | str | os.PathLike) else list(examples)
+    if checked_label(label) in (NOISE, UNKNOWN, CARRIER):
+        raise WfmError(f"the label {label} is taken: choose another")
     if base.card.front_end.kind == "cir":
         raise WfmError("a model for impulse responses cannot be taught: use `wfm finetune`")
-    for example in [examples] if isinstance(examples, np.ndarray | Recording | str | os.PathLike) else examples:
-        samples, rate = _read(example, sample_rate, room)
-        room -= len(samples)
-        found += [(samples, rate, event) for event in classify(samples, rate, base)]
+    if id is not None and len(examples) > 1:
+        raise WfmError("an id belongs to one recording: teach the others one by one, or give a range of frequencies")
+    found = [one for example in examples if (one := _signal_in(example, label, base, sample_rate, id, freq_range))]
     if not found:
-        raise WfmError("no signal was found to learn from: record it closer, or with more gain")
-    return _learn(label, base, found)
+        where = "in that range of frequencies" if freq_range else "to learn from: record it closer, or with more gain"
+        raise WfmError(f"no signal was found {where}")
+    # A recording that missed the device may hold only interference.
+    return _learn(label, base, [one for one in found if one.has_timing] or found)
 
 
-def _learn(label: str, base: Model, found: list[Found]) -> Lesson:
-    original, called = Heard.of([event for _, _, event in found]), Counter[str]()
-    for _, _, event in found:
-        called[event.label] += event.sample_count
-    was = called.most_common(1)[0][0]
-    impaired = copies(base, found, original.shares, COPIES, retime=False)
-    trial, impaired = impaired[::5], [copy for index, copy in enumerate(impaired) if index % 5]
-
-    signatures = np.concatenate([heard.signatures for heard in (original, *impaired)])
-    weights = np.concatenate([original.shares * max(len(impaired) / 6, 1), *(copy.shares for copy in impaired)])
-    weights /= weights.sum()
-    packed, others = pack(prototypes_of(signatures, weights)), _others(base, label, original)
-    prototypes = unpack(packed, base.signature_size)
-    crowding = {name: np.mean((rows @ prototypes.T).max(axis=1) > CLOSE) for name, rows in others.items()}
-    rival = max(crowding.keys() - {UNKNOWN}, key=lambda name: (crowding[name], name), default=None)
-    homes = {UNKNOWN, *(name for name in base.card.classes if called[name] > 0.2 * sum(called.values()))}
-    tolls = {name: HOME_TOLL if name in homes and crowding[name] < CROWDED else TOLL for name in others}
-    limits = limits_for(prototypes, signatures, weights, [(others[name], toll) for name, toll in tolls.items()])
-    gauge = tempo_gauge([*impaired, *copies(base, found, original.shares, RETIMED, retime=True)])
-
-    timing = {label: base.card.timing[was]} if was in base.card.timing else {}
-    taught = (*base.card.taught, Taught(label, packed, tuple(limits.round(4).tolist()), gauge))
-    model = base.with_card(replace(base.card, taught=taught, timing=timing | base.card.timing))
-    recall = float(np.mean([_recognised(model, label, heard) for heard in trial or [original]]))
-    confused = rival and crowding[rival] > (TOLL if recall < DISTINCT else CROWDED)
-    return Lesson(model, label, len(found), was, recall, rival if confused else None)
+def _learn(label: str, base: Model, found: list[Candidate]) -> Outcome:
+    main = max(found, key=lambda one: one.energy)
+    first, new = main.fingerprints[0], {view for one in found for view in one.fingerprints if is_distinct(view)}
+    repeats = round(main.pulses / first.message_pulses) if first.message_pulses else 0
+    description = described(first) + f", {repeats} repeats" * (repeats > 1)
+    if not new:
+        return Outcome(base, label, description, first.was, first.was, is_learned=False)
+    model = base.with_card(base.card.with_lessons([Lesson(label, tuple(new))]))
+    answers = (model.lessons.match(view) if model.lessons else None for view in sorted(new, key=repr))
+    others = {name for answer in answers if answer for name in model.tree.parts(answer[0])} - {label}
+    return Outcome(model, label, description, first.was, JOINT.join(sorted(others)) or None, is_learned=True)
 
 
-def _recognised(model: Model, label: str, heard: Heard) -> float:
-    """The share of the events' time that the taught class takes."""
-    unknown = np.eye(len(model.decider.names), dtype=np.float32)[[-1] * len(heard.shares)]
-    answers = model.decider.with_taught(unknown, heard.signatures, heard.evidence).argmax(axis=1)
-    return float(heard.shares @ (answers == model.decider.names.index(label)))
+def forget(label: str, model: ModelLike) -> Model:
+    """The model without all that it was taught for `label`."""
+    loaded = load(model)
+    card = loaded.card
+    if label not in card.taught:
+        raise WfmError(f"the model was not taught {label!r}; it was taught {', '.join(card.taught) or 'nothing'}")
+    lessons = tuple(one for one in card.lessons if one.label != label)
+    prototypes = tuple(one for one in card.prototypes if one.label != label)
+    timing = {name: times for name, times in card.timing.items() if name != label or name in card.classes}
+    return loaded.with_card(replace(card, lessons=lessons, prototypes=prototypes, timing=timing))

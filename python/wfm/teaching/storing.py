@@ -12,11 +12,11 @@ from ..core.model import Model, load
 from ..core.types import WfmError
 
 if TYPE_CHECKING:
-    from .lesson import Lesson
+    from .lesson import Outcome
 
 
 def _untaught(card: Card) -> Card:
-    return replace(card, taught=(), timing={})
+    return replace(card, lessons=(), prototypes=(), timing={})
 
 
 def model_to_teach(path: str | os.PathLike[str], base: Model | None, provider: str | None = None) -> Model:
@@ -29,14 +29,15 @@ def model_to_teach(path: str | os.PathLike[str], base: Model | None, provider: s
         return stored
     if _untaught(stored.card) != _untaught(base.card):
         raise WfmError(f"{os.fspath(path)} holds another model, which teaching would replace: choose another file")
-    taught = tuple(dict.fromkeys([*stored.card.taught, *base.card.taught]))
-    return stored.with_card(replace(stored.card, taught=taught, timing=base.card.timing | stored.card.timing))
+    prototypes = tuple(dict.fromkeys([*stored.card.prototypes, *base.card.prototypes]))
+    card = replace(stored.card, prototypes=prototypes, timing=base.card.timing | stored.card.timing)
+    return stored.with_card(card.with_lessons(base.card.lessons))
 
 
 def teach_into(
-    path: str | os.PathLike[str], learn: Callable[[Model], "Lesson"], base: Model | None, provider: str | None = None
-) -> "Lesson":
-    """Lessons for one file take turns, since each must keep clear of the classes before it."""
+    path: str | os.PathLike[str], learn: Callable[[Model], "Outcome"], base: Model | None, provider: str | None = None
+) -> "Outcome":
+    """Lessons for one file take turns, so that none is lost."""
     with locked(path):
         lesson = learn(model_to_teach(path, base, provider))
         lesson.model.save(path)

@@ -20,7 +20,6 @@ class Evaluation:
     names: tuple[str, ...]
     truth: Array
     probabilities: Array
-    signatures: Array
     snr: Array
     group: Array
 
@@ -70,12 +69,10 @@ def judge(model: Model, examples: Examples) -> Evaluation:
         }
         own = (truth != ABSENT) & ((truth == label[:, None]) | (truth < 0) | (truth == noise))
         parts.append(model.pool(inputs, own.astype(np.float32)))
-    probabilities, signatures = (np.concatenate(column) for column in zip(*parts, strict=True))
     return Evaluation(
         names,
         label_of[examples.column("label")],
-        probabilities,
-        signatures,
+        np.concatenate(parts),
         examples.column("snr"),
         examples.column("group"),
     )

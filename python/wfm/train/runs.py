@@ -4,15 +4,13 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from ..core.card import Card
 from ..core.catalogue import catalogue
 from ..core.files import check_writable, locked
 from ..core.model import Model, load
-from ..core.signatures import pack
-from ..core.types import NOISE, UNKNOWN, WfmError
+from ..core.types import UNKNOWN, WfmError
 from .batches import fit_inputs
 from .encoder_files import check_replaceable, load_encoder, save_encoder, start_file
 from .encoders import Encoder
@@ -26,8 +24,6 @@ from .preparation import WORK, PathLike, RecipeLike, checksums, prepare, split
 from .quantising import quantised
 from .recipe import Recipe, load_recipe
 from .supervised import SupervisedLoss
-
-LANDMARK_BYTES = 20_000  # for each class
 
 
 def _examples(recipe: Recipe, work: PathLike, team: Team, labelled: bool) -> Examples:
@@ -101,24 +97,12 @@ def to_model(network: Network, recipe: Recipe, classes: tuple[str, ...]) -> Mode
     return Model(to_onnx(network, card))
 
 
-def _landmarks(model: Model, examples: Examples) -> dict[str, str]:
-    """Where each class lies among the signatures, so that `teach` can keep out of its way."""
-    labels, most, found = examples.column("label"), LANDMARK_BYTES // model.signature_size, {}
-    for index, name in enumerate(examples.classes):
-        members = np.random.default_rng(index).permutation(np.flatnonzero(labels == index))[: 2 * most]
-        if len(members) and name != NOISE:
-            evaluation = judge(model, examples.subset(members))
-            if evaluation.right.any():
-                found[name] = pack(evaluation.signatures[evaluation.right][:most])
-    return found
-
-
 def _check_replaceable(output: PathLike, classes: tuple[str, ...] | None = None) -> None:
     """A model gives way only to one that names all that it did."""
     check_writable(output, ".onnx")
     if Path(output).exists():
         old = load(Path(output)).card
-        lost = {taught.label for taught in old.taught} | set(old.labels) - set(classes or old.labels)
+        lost = set(old.taught) | set(old.labels) - set(classes or old.labels)
         if lost:
             raise WfmError(
                 f"{output} knows {', '.join(sorted(lost))}, which the new model would lose: "
@@ -157,7 +141,7 @@ def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device
     for name, rows in (("held_out", held.subset(own)), ("background", held.subset(~own)), ("test", test)):
         if len(rows):
             scores[name] = judge(model, rows).summary()
-    model = model.with_card(replace(card, scores=scores, landmarks=_landmarks(model, training)))
+    model = model.with_card(replace(card, scores=scores))
     with locked(output):
         _check_replaceable(output, examples.classes)  # it may have been taught meanwhile
         model.save(output)
