@@ -70,7 +70,7 @@ class Comparison:
             by_tones = np.maximum(by_rate, _apart(deviation, measured.deviation, DEVIATION))
             found = np.where((self._bases == "tones") & (levels == measured.levels), by_tones, found)
         pairs = (rate, measured.symbol_rate), (spacing, measured.subcarrier_spacing), (chirp, measured.chirp_bandwidth)
-        by_rates = [_apart(*pair, SYMBOL_RATE) for pair in (*pairs, (factor, measured.spreading_factor))]
+        by_rates = [_apart(old, own, SYMBOL_RATE) for old, own in (*pairs, (factor, measured.spreading_factor))]
         unlike = 1 - np.einsum("ks,s->k", self._signatures, unpack(new.signature)[0])
         if new.basis == "shape":
             by_size = _apart(bandwidth, new.bandwidth, BANDWIDTH), _apart(length, new.burst_length, ANY_LENGTH)

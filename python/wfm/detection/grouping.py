@@ -5,7 +5,16 @@ from .floor import Floor
 from .leakage import is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import FLAT_ENVELOPE, KEEPS_STEP, LIKE_POWER, PAUSE_CYCLES, PLATEAU, STEADIER, WIDEST_SHIFT
+from .thresholds import (
+    FLAT_ENVELOPE,
+    KEEPS_STEP,
+    LIKE_POWER,
+    PAUSE_CYCLES,
+    PLATEAU,
+    STEADIER,
+    TAKES_TURNS,
+    WIDEST_SHIFT,
+)
 
 FEWEST_FM_ROWS = 32
 
@@ -46,14 +55,17 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
     alike = PLATEAU * weak.power > strong.power and 2 * len(shared) > max(strong.length, weak.length)
     if wide.width + gap > 2 * widest:
         return _is_one_fm(spectrogram, strong, weak)
-    if len(shared) < 2 or not (aligned or alike):
+    # Through a long run of like bits, one tone of an FSK is silent, and so its box is shorter.
+    within = PLATEAU**1.5 * weak.power > strong.power and len(shared) >= min(strong.length, weak.length) - 2
+    if len(shared) < 2 or not (aligned or alike or within):
         return False
     powers = envelopes(spectrogram, strong, weak)
     (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)
     # Two parts of an FSK have a steadier envelope in sum than two signals would. A comb's teeth rise and fall together.
-    if var_sum < STEADIER * (var_a + var_b + 2 * mean_a * mean_b):
+    if var_sum < (STEADIER if aligned or alike else STEADIER / 2) * (var_a + var_b + 2 * mean_a * mean_b):
         return True
-    return aligned and gap < 2 * wide.width and correlation(powers[:2]) > KEEPS_STEP
+    likeness, timed = correlation(powers[:2]), (strong.began and weak.began) or (strong.ended and weak.ended)
+    return aligned and gap < 2 * wide.width and (likeness > KEEPS_STEP or (timed and likeness < -TAKES_TURNS))
 
 
 def _join(region: Region, part: Region) -> None:

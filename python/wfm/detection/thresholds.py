@@ -37,6 +37,7 @@ LINE_BINS = 5  # the widest that a bare tone is
 WIDEST_SHIFT = 600e3  # between two tones of an FSK
 STEADIER = 0.72  # the variance of the power of two parts in sum, over that of two independent signals
 KEEPS_STEP = 0.5  # the correlation of two powers
+TAKES_TURNS = 0.18  # and the least that it is below 0, for parts of an FSK that start or stop together
 KEYED = 0.25  # the scatter of a keyed signal's power from row to row, over its mean
 LIKE_POWER = 30  # parts of one signal are within this of each other
 LEAKAGE = 8  # leakage is at least this far below its source

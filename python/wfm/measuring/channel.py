@@ -21,6 +21,13 @@ def moving_mean(values: Array, length: int) -> Array:
     return ((total[length:] - total[:-length]) / length).astype(values.dtype)
 
 
+def shifted(samples: Array, cycles: float) -> Array:
+    """By so many cycles a sample."""
+    turns = np.arange(len(samples)) * cycles
+    angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
+    return samples * (np.cos(angles) + 1j * np.sin(angles))
+
+
 def quantiles(values: Array, *shares: float) -> list[float]:
     """From at most 2,000 of the values."""
     some = np.sort(values[:: len(values) // 2000 + 1])

@@ -13,9 +13,10 @@ from ..core.types import UNKNOWN, Array
 from .pulses import Pulses, commonest
 from .signal import Signal
 
-FEWEST_PULSES, CLUSTERED = 10, 0.7  # the latter is the share of them that must be like others
-LIKE_PERIOD, LIKE_WIDTH = 0.07, 0.3  # logs of ratios
+FEWEST_PULSES, CLUSTERED = 10, 0.6  # the latter is the share of them that must be like others
+LIKE_PERIOD, LIKE_WIDTH = 0.1, 0.3  # logs of ratios
 MOST_KINDS, MOST_PULSES = 10, 200
+CODED = 5  # the most kinds of pulse that a line code gives, with its sync
 USUAL = 0.1  # the share from which a kind of pulse carries data, and does not part two messages
 
 
@@ -32,10 +33,12 @@ def _kinds_of_pulse(pulses: Pulses) -> tuple[tuple[float, float, float], ...]:
         middle = members.sum() // 2
         kinds.append((np.sort(widths[members])[middle], np.sort(periods[members])[middle], int(members.sum())))
         is_like[members], is_like[:, members] = False, False
-    total = sum(count for _, _, count in kinds)
-    if total < CLUSTERED * len(widths):
+    if sum(count for _, _, count in kinds) < CLUSTERED * len(widths):
         return ()
-    return tuple((float(f"{w:.5g}"), float(f"{p:.6g}"), round(count / total, 3)) for w, p, count in kinds)
+    # With no line code there are many kinds, of which the rarer come and go with the data.
+    power = 2 if len(kinds) > CODED else 1
+    total = sum(count**power for _, _, count in kinds)
+    return tuple((float(f"{w:.5g}"), float(f"{p:.6g}"), round(count**power / total, 5)) for w, p, count in kinds)
 
 
 def _message_pulses(pulses: Pulses, kinds: tuple[tuple[float, float, float], ...]) -> int | None:
@@ -62,7 +65,7 @@ def fingerprint_of(signal: Signal, identity: Identity, signature: Array, is_whol
     if not is_standard and (keying := signal.keying):
         rate, levels, deviation, _ = keying
         measured = Measurements(symbol_rate=round(rate, 2), levels=levels, deviation=round(abs(deviation), 2))
-        length = _burst_length(signal, is_whole)
+        length = float(f"{signal.duration:.4g}") if is_whole else None
         return replace(plain, basis="tones", family="fsk", measurements=measured, burst_length=length)
     # A standard that only the network has named may be a mistake, which clean pulses show.
     may_be_keyed = not is_standard or (not identity.confidence and family not in ("ofdm", "ook") and signal.is_flat)

@@ -1,16 +1,18 @@
 """The pulses of an on-off keyed signal, and their commonest lengths."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.types import Array
-from .channel import moving_mean, quantiles
+from .channel import moving_mean, quantiles, shifted
 
-SMOOTHING = (1, 2, 4, 8, 16, 32, 64, 128, 256)  # samples, tried in turn
-CLEAR = 4.5  # half the distance of the two levels, over the scatter of the envelope
+SMOOTHING = (2, 4, 6, 10, 16, 32, 64, 128, 256)  # samples, tried in turn
+PASSES = 0.75  # the most cycles of the signal's width in a mean of its samples
+CLEAR = 2.2  # half the distance of the two levels, over the scatter of the envelope
 DEPTH = 2.2  # the least ratio of the two amplitudes
-GLITCHES = 0.015  # the share of pulses and gaps that may be as short as the smoothing
+GLITCHES = 0.015  # the share of pulses and gaps that may be shorter than the smoothing allows
 LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
 MOST_LENGTHS = 6
 
@@ -53,15 +55,26 @@ def _edges(smooth: Array, low: float, high: float) -> Array:
     return last + (middle - smooth[last]) / (smooth[last + 1] - smooth[last]) - 1
 
 
-def find_pulses(samples: Array, rate: float) -> Pulses:
+def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[int, Array]]:
+    """Ever smoother, with the samples that each spans. Averaging before the size is taken removes more noise,
+    for as long as that passes the signal's band. `centre` and `width` are in cycles a sample.
+    """
+    envelope, centred = np.abs(samples), None
+    yield 1, envelope
+    for length in (one for one in SMOOTHING if 4 * one <= len(samples)):
+        yield length, moving_mean(envelope, length)
+        if (span := min(length, int(PASSES / width))) > max(2, length / 3):
+            centred = shifted(samples, -centre) if centred is None else centred
+            yield length, moving_mean(np.abs(moving_mean(centred, span)), length - span + 1)
+
+
+def find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
     """None unless the envelope has two clear levels. The samples start and end with the signal."""
-    envelope = np.abs(samples)
-    for length in (one for one in SMOOTHING if 4 * one <= len(envelope)):
-        smooth = moving_mean(envelope, length) if length > 1 else envelope
+    for length, smooth in _envelopes(samples, centre / rate, width / rate):
         low, high, scatter = _levels(smooth)
         if high > DEPTH * low and high - low > 2 * CLEAR * scatter:
             edges = _edges(smooth, low, high)
-            if np.mean(np.diff(edges) < 1.25 * length + 1) < GLITCHES:
+            if np.mean(np.diff(edges) < 0.6 * length + 1) < GLITCHES:
                 edges = (edges + length / 2) / rate
                 return Pulses(edges[::2], edges[1::2])
     return NO_PULSES

@@ -18,6 +18,7 @@ FLAT = 1.35  # the kurtosis up to which an envelope may be FSK's or FM's
 CONSTANT = 1.025  # and up to which it cannot be PSK's
 NOISE_LIKE = 1.6  # from which it may be OFDM's
 FEWEST_IN_A_PACKET = 64  # symbols; in one pulse of a train, fewer are a clipped carrier's ripple
+MOSTLY_ON = 0.88  # the share of an FSK's burst
 SHORTEST_GAP = 12  # times shorter than the pulses
 STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
 FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
@@ -62,7 +63,7 @@ class Signal:
     @cached_property
     def pulses(self) -> Pulses:
         """With the earlier ones."""
-        own = find_pulses(self.samples, self.rate)
+        own = find_pulses(self.samples, self.rate, self.centre, self.width)
         return Pulses(*(np.r_[before, now + self._start] for before, now in zip(self.earlier, own, strict=True)))
 
     @cached_property
@@ -78,7 +79,7 @@ class Signal:
     @cached_property
     def keying(self) -> Keying | None:
         burst = self.channel().longest_burst
-        keying = fsk_keying(burst) if self.is_flat else None
+        keying = fsk_keying(burst) if self.is_flat and burst.is_on.mean() > MOSTLY_ON else None
         is_brief = keying and len(burst.samples) / burst.rate * keying.symbol_rate < FEWEST_IN_A_PACKET
         return None if is_brief and self.pulse_lengths else keying
 

@@ -1,5 +1,6 @@
 """The symbol rate of FSK and PSK, and an FSK's levels and deviation."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ OPEN_EYE = 0.5  # the scatter around the levels, over half their distance; value
 CLEAR_EYE = 0.6  # of the scatter that is allowed
 CARSON = 1.25  # a signal is no wider than this times its tones' distance and its symbol rate together
 FAINTEST_DIPS = 0.008  # the line in a PSK's power, over the mean
+LONGEST_USUAL_RUN = 4  # symbols
 SPANS = (2, 6, 18, 54)  # samples over which the frequency is averaged, since wide tones allow slow symbols
 
 
@@ -75,7 +77,9 @@ def _keying(channel: Channel, rate: float) -> Keying | None:
     runs = np.diff(np.flatnonzero(np.diff(steps)))
     if len(runs) < FEWEST_SYMBOLS / 3 or (np.mean(runs == 1) > 0.97 and _is_tone(channel, rate)):
         return None
-    if np.mean(runs == 1) < 0.12:  # the symbols are longer, so any faster rate finds two levels
+    if (
+        np.mean(runs == 1) < 0.12 or np.median(runs) > LONGEST_USUAL_RUN
+    ):  # the symbols are longer, so any faster rate finds two levels
         factor = int(np.bincount(runs[runs <= np.median(runs)]).argmax())
         return _keying(channel, rate / factor) if factor > 1 and np.mean(runs % factor == 0) > 0.9 else None
     limit = OPEN_EYE - 1.1 / np.sqrt(len(values))  # few values may cluster by chance
@@ -109,7 +113,8 @@ def _transition_lines(channel: Channel) -> Iterator[list[Line]]:
         slowest = max(fastest / 6, FEWEST_SYMBOLS * channel.rate / len(frequency))
         for feature in (np.square(smooth), np.square(smooth[lag:] - smooth[:-lag])):
             spectrum, middle = Spectrum(feature, channel.rate / step), max(slowest, fastest / 2.5)
-            lines += [spectrum.strongest(*ends, FAINT_LINE) for ends in ((middle, fastest), (slowest, middle))]
+            least = max(FAINT_LINE, math.log(len(feature)) + 1.5)  # noise reaches the log of its bins
+            lines += [spectrum.strongest(*ends, least) for ends in ((middle, fastest), (slowest, middle))]
         yield sorted((line for line in lines if line.height), key=lambda line: -line.height)
 
 

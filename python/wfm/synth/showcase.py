@@ -10,6 +10,7 @@ from .emitter import Emitter, PacketEmitter, View
 from .modulations import MODULATIONS, modulated
 from .scene import USUAL_RATES
 from .waveforms.lora import Lora
+from .waveforms.other import MadeUp
 from .waveforms.wifi import Ofdm
 
 SECONDS = 0.5
@@ -32,6 +33,8 @@ def _usual(band: Band, label: str) -> Emitter:
         emitter = band.fitting(label)
         if not isinstance(emitter, PacketEmitter):
             break
+        if isinstance(emitter, MadeUp):
+            continue
         rate = emitter.working_rate(View(band.rate, 1))
         seconds = emitter.packet(band.rng, rate).count / rate
         low, high = USUAL_BANDWIDTHS.get(label, (0, np.inf))

@@ -4,15 +4,18 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..core.events import Event, band_text
 from ..core.fingerprint import Fingerprint
-from ..core.lessons import Comparison
+from ..core.lessons import PERIOD, Comparison
 from ..core.types import WfmError
 from .describing import described
 
 MOST_CANDIDATES, MOST_IDS, LISTED = 200, 1000, 12
-MOST_VIEWS = 4  # fingerprints of one recording, where no timing holds them together
+MOST_VIEWS = 4  # fingerprints of one recording
 LEAST_SNR, CLEAR_SNR = 4, 12  # dB, of a signal that has no timing: to be learned, and to rival one that has
+LIKE_POWER = 4  # dB
 # Another signal may be the one that is meant if it has this share of the main one's time, and is within so many dB.
 RIVAL_WITH_TIMING, RIVAL_WITHOUT = (0.02, 30), (0.2, 15)
 
@@ -44,12 +47,31 @@ class Candidate:
         self.samples, self.energy = self.samples + event.sample_count, self.energy + _energy(event)
         self.pulses += event.pulse_count * (is_new and event.id == self.best.id)
 
+    def is_part_of(self, main: "Candidate") -> bool:
+        """Whether it lies at the main one's frequency, and its timing, if it has any, fits in with the main one's.
+
+        Then it is another message of that device, a side lobe, or one tone of an FSK.
+        """
+        (low, high), (bottom, top) = self.best.band or (0, 0), main.best.band or (0, 0)
+        if max(low, bottom) - min(high, top) > max(high - low, top - bottom):
+            return False
+        own, other = _periods(self.fingerprints[0]), _periods(main.fingerprints[0])
+        if not own:
+            return self.fingerprints[0].basis == "shape" and main.has_timing
+        return any(abs(math.log(one / another)) < PERIOD / 2 for one in own[:2] for another in other)
+
     def is_rival_of(self, main: "Candidate") -> bool:
         share, decibels = RIVAL_WITH_TIMING if self.has_timing else RIVAL_WITHOUT
         if not self.has_timing and main.has_timing and (self.best.snr_db or 0) < CLEAR_SNR:
             return False  # such as the noise that a receiver's AGC raises between bursts
         is_near = self.samples > share * main.samples and self.best.power_db > main.best.power_db - decibels
-        return is_near and not self.ids & main.ids
+        return is_near and not self.ids & main.ids and not self.is_part_of(main)
+
+
+def _periods(fingerprint: Fingerprint) -> list[float]:
+    """In seconds, from one rising edge to the next. The commonest come first."""
+    rate = fingerprint.measurements.symbol_rate if fingerprint.basis == "tones" else None
+    return [symbols / rate for symbols in (2, 3, 4)] if rate else [period for _, period, _ in fingerprint.pulses[:4]]
 
 
 def _energy(event: Event) -> float:
@@ -65,7 +87,7 @@ def candidates(events: Iterable[Event]) -> list[Candidate]:
         if not fingerprint or (fingerprint.basis == "shape" and (event.snr_db or math.inf) < LEAST_SNR):
             continue
         known = [one.fingerprints[0] for one in found]
-        distances = Comparison(known).distances(fingerprint) if found else []
+        distances = Comparison(known).distances(fingerprint) if found else np.zeros(0)
         # A standard's bursts may differ in length, and the pieces of a signal with no timing in anything.
         same = (
             one
@@ -91,7 +113,7 @@ def meant(found: list[Candidate], id: int | None = None) -> Candidate | None:
     if not found:
         return None
     # A transmission is told by the pieces that show its standard, or else its timing, and not by a bare preamble.
-    pieces = (one for one in found if one.ids & found[0].ids)
+    pieces = (one for one in found if one.ids & found[0].ids or (not found[0].has_timing and found[0].is_part_of(one)))
     main = max(pieces, key=lambda one: (one.fingerprints[0].basis == "length", one.has_timing))
     if rivals := [one for one in found if one.is_rival_of(main)]:
         lines = (
@@ -99,4 +121,8 @@ def meant(found: list[Candidate], id: int | None = None) -> Candidate | None:
             for one in [main, *rivals][:LISTED]
         )
         raise WfmError("\n  ".join(["it holds several signals: choose one with --id or --freq-range", *lines]))
+    if main.fingerprints[0].basis == "pulses":  # other messages hold other shares of each kind of pulse
+        others = (one for one in found if one is not main and one.fingerprints[0].pulses and one.is_part_of(main))
+        like = [one for one in others if abs(one.best.power_db - main.best.power_db) < LIKE_POWER]
+        main.fingerprints += [one.fingerprints[0] for one in like[: MOST_VIEWS - 1]]
     return main

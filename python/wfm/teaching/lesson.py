@@ -65,7 +65,8 @@ def _array_events(samples: Array, scanner: Scanner) -> Iterator[Event]:
 def _signal_in(
     example: Example, label: str, model: Model, rate: float | None, id: int | None, band: tuple[float, float] | None
 ) -> Candidate | None:
-    scanner, boxes = Scanner(model, rate, for_teaching=True), [(0, math.inf, *band)] if band else []
+    scanner = Scanner(model, rate, for_teaching=True)
+    boxes: list[Box] = [(0, math.inf, *band)] if band else []
 
     def chosen(events: Iterable[Event]) -> Candidate | None:
         if band and not rate:
