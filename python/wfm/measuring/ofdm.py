@@ -15,12 +15,15 @@ FAINT = 2.0  # and from which the prefixes' rhythm is looked for
 PREFIXES = (1 / 140, 0.27)  # of the useful symbol
 PERIODIC = 14  # the height of the line that the prefixes give at the symbol rate
 FEWEST_CARRIERS, FEWEST_SYMBOLS = 10, 14
-CANDIDATES = 8
+CANDIDATES = 5
 
 
-def _correlation(samples: Array) -> Array:
-    """Its size at every half sample. Spurs and pilots would correlate at every lag, so they are cut down first."""
-    stretches = min(STRETCHES, len(samples) // 32)
+def _correlation(samples: Array, shortest: float) -> Array:
+    """Its size at every half sample. Spurs and pilots would correlate at every lag, so they are cut down first.
+
+    That would also take away what correlates at lags below the number of stretches, so the `shortest` limits them.
+    """
+    stretches = max(min(STRETCHES, len(samples) // 32, int(shortest / 2)), 4)
     size = stretches * scipy.fft.next_fast_len(-(-5 * len(samples) // (4 * stretches)))
     power = np.square(np.abs(scipy.fft.fftshift(scipy.fft.fft(samples, size)))).reshape(stretches, -1)
     level = np.partition(power, power.shape[1] // 2, axis=1)[:, power.shape[1] // 2, None]
@@ -59,7 +62,7 @@ def expected_spacing(samples: Array, rate: float, spacings: Sequence[float]) -> 
     for count in (1 << 12, 1 << 16, LONGEST):
         if 8 * rate / max(spacings) > count < len(samples) or len(samples) < 64:
             continue
-        sizes = _correlation(samples[:count])
+        sizes = _correlation(samples[:count], rate / max(spacings))
         for spacing in sorted(spacings):
             lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
             is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4
@@ -72,16 +75,19 @@ def expected_spacing(samples: Array, rate: float, spacings: Sequence[float]) -> 
 
 def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | None:
     """With no standard to go by. `width` is the signal's, in Hz."""
-    samples, shortest = samples[:LONGEST], int(FEWEST_CARRIERS * rate / width)
-    if len(samples) < 32 * shortest:
-        return None
-    sizes = _correlation(samples)
-    left = sizes[: 2 * len(samples) // FEWEST_SYMBOLS].copy()
-    left[: 2 * shortest] = 0
-    for _ in range(CANDIDATES):
-        best = int(left.argmax())
-        lag, height = _peak(sizes, best / 2, 0)
-        if height > UNEXPECTED and _is_prefix(samples, round(lag)):
-            return rate / lag
-        left[max(best - shortest, 0) : best + shortest] = 0
+    shortest = int(FEWEST_CARRIERS * rate / width)
+    # The longest lags come first, since pilots correlate at fractions of the true one too.
+    for least, most, count in ((2 * STRETCHES, LONGEST, LONGEST), (shortest, 2 * STRETCHES, 1 << 15)):
+        some, least = samples[:count], max(least, shortest)
+        if (most := min(most, len(some) // FEWEST_SYMBOLS)) <= least:
+            continue
+        sizes = _correlation(some, least)
+        left = sizes[: 2 * most + 2].copy()
+        left[: 2 * least - 2] = 0
+        for _ in range(CANDIDATES):
+            best = int(left.argmax())
+            lag, height = _peak(sizes, best / 2, 0)
+            if height > UNEXPECTED and _is_prefix(some, round(lag)):
+                return rate / lag
+            left[max(best - shortest, 0) : best + shortest] = 0
     return None

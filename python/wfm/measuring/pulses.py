@@ -1,5 +1,6 @@
 """The pulses of an on-off keyed signal, and their commonest lengths."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from ..core.types import Array
 from .channel import moving_mean, quantiles, shifted
 
 SMOOTHING = (2, 4, 6, 10, 16, 32, 64, 128, 256)  # samples, tried in turn
+PLAIN = 6  # up to this smoothing, what has no gap is surely one pulse
 PASSES = 0.75  # the most cycles of the signal's width in a mean of its samples
 CLEAR = 2.2  # half the distance of the two levels, over the scatter of the envelope
+SURE = 5  # from which more smoothing would not help
 DEPTH = 2.2  # the least ratio of the two amplitudes
 GLITCHES = 0.015  # the share of pulses and gaps that may be shorter than the smoothing allows
 LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
@@ -70,14 +73,22 @@ def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[in
 
 def find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
     """None unless the envelope has two clear levels. The samples start and end with the signal."""
+    best, longest, clearest = NO_PULSES, math.inf, CLEAR
     for length, smooth in _envelopes(samples, centre / rate, width / rate):
+        if length > longest:
+            break
         low, high, scatter = _levels(smooth)
-        if high > DEPTH * low and high - low > 2 * CLEAR * scatter:
-            edges = _edges(smooth, low, high)
-            if np.mean(np.diff(edges) < 0.6 * length + 1) < GLITCHES:
-                edges = (edges + length / 2) / rate
-                return Pulses(edges[::2], edges[1::2])
-    return NO_PULSES
+        if high > DEPTH * low and high - low > 2 * clearest * scatter:
+            lengths = np.diff(edges := _edges(smooth, low, high))
+            pulses = Pulses(*((edges + length / 2) / rate).reshape(-1, 2).T)
+            if len(lengths) == 1 and length > PLAIN:  # noise may have filled its gaps
+                best = best if len(best.starts) else pulses
+            elif np.mean(lengths < 0.6 * length + 1) < GLITCHES:
+                best = pulses
+                longest = min(longest, quantiles(lengths, 0.15)[0] / 2)
+                if (clearest := (high - low) / (2 * scatter or 1e-30)) > SURE:
+                    break
+    return best
 
 
 def commonest(lengths: Array) -> tuple[tuple[float, ...], float]:

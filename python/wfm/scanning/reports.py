@@ -53,7 +53,7 @@ class Report:
         bursts = [piece.burst for piece in self.pieces]
         start, count, time = self.start, self.stop - self.start, sum(burst.length for burst in bursts)
         energy = sum(burst.power * burst.length for burst in bursts)
-        low, high = self.band
+        low, high = map(float, self.band)
         main = max(self.pieces, key=lambda piece: piece.burst.length)
         noise = main.burst.noise and main.burst.noise * (high - low) / (main.burst.band[1] - main.burst.band[0])
         return Event(
