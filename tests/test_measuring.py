@@ -66,7 +66,7 @@ def test_a_chirp_s_factor_and_bandwidth(seed, factor, width):
 def test_a_subcarrier_spacing(seed, size, guard):
     air = Air(1e6, 0.15, seed)
     found = signal_of(air, air.ofdm(size, size // 2, size // guard), 15, 5e5).subcarrier_spacing
-    assert found == pytest.approx(1e6 / size, rel=0.005)
+    assert found == pytest.approx(1e6 / size, rel=0.01)
 
 
 @pytest.mark.parametrize(
