@@ -32,7 +32,7 @@ def trial(command: str, model: str, case: tuple[str, int]) -> Result:
     label, index = case
     rng = np.random.default_rng([SEED, index, *label.encode()])
     emitter = STRANGERS[label](rng) if label in STRANGERS else draw_emitter(rng, label)
-    band = alone(rng, label, emitter, SNR)
+    band = alone(rng, HELD_OUT[STRANGERS[label]] if label in STRANGERS else label, emitter, SNR)
     events = transmissions(getattr(wfm, command)(band.received(), band.rate, model))
     main = next((name for name, _ in event_time(events).most_common(1)), None)
     baud, longest = getattr(emitter, "baud", 0), max((box.stop - box.start for box in band.boxes), default=0)

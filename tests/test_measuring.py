@@ -6,8 +6,10 @@ from air import Air
 from gnuradio import wfm
 from gnuradio.wfm.core.events import transmissions
 from gnuradio.wfm.measuring.constellation import constellation
+from gnuradio.wfm.measuring.fingerprinting import fingerprint_of
+from gnuradio.wfm.measuring.identification import Identifier, Reception
 from gnuradio.wfm.measuring.signal import Signal
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import signal
 from support import model
@@ -97,6 +99,17 @@ def test_no_signal_is_too_brief_or_too_plain_to_be_measured(count, level, seed):
     samples = Air(1e6, count / 1e6, seed).samples if seed % 2 else np.ones(count, np.complex64)
     found = Signal(samples * np.float32(level), 1e6, (-1e5, 1e5), count / 1e6)
     assert [found.keying, found.chirp, found.subcarrier_spacing] == [None] * 3
+
+
+@settings(max_examples=400)
+@given(SEEDS, st.sampled_from([*model().labels, "unknown"]), st.floats(0.3, 4.3), st.floats(3.9, 7.8), st.floats(-3, 0))
+def test_noise_of_any_size_gets_no_name_from_evidence(seed, label, log_count, log_rate, log_share):
+    rate, share = 10**log_rate, 10**log_share
+    samples = Air(rate, 10**log_count / rate, seed).samples * np.resize([1, 1, 0], round(10**log_count)) ** (seed % 2)
+    found = Signal(samples, rate, (-rate * share / 2, rate * share / 2), len(samples) / rate)
+    identity = Identifier(model().tree).identify(found, label, Reception(rate, None, share > 0.8, bool(seed % 3)))
+    assert model().tree.refines(label, identity.label)
+    assert fingerprint_of(found, identity, np.ones(24), True, True).basis in ("shape", "length")
 
 
 @pytest.mark.parametrize("listen", [wfm.scan, wfm.classify])

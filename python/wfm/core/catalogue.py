@@ -37,6 +37,7 @@ class Evidence:
     demodulate: Literal["frequency", "amplitude", "phase", "phase-steps", "audio"] = "frequency"
     symbol_rates: tuple[float, ...] = ()
     tolerance: float = 0.002  # of a symbol rate, as a share
+    deviation: tuple[float, float] | None = None  # the limits of an FSK's
     sync: tuple[str, ...] = ()  # any of these words, or its inverse
     preamble: str = ""  # what comes just before the word, and may be damaged
     levels: int = 2  # with 4, the bits 01, 00, 10 and 11 are the symbols +3, +1, -1 and -3
@@ -66,7 +67,7 @@ class Evidence:
         if self.demodulate == "audio" and (len(self.tones) != 2 or not self.sync):
             raise WfmError("`audio` needs `sync` and its two `tones`")
         known = min((len(bits_of(self.preamble) + bits_of(word).replace("x", "")) for word in self.sync), default=24)
-        if known < 24 and not self.period:
+        if known < (18 if self.place else 24) and not self.period:
             raise WfmError(f"{known} bits turn up by chance: add a `preamble` to make 24, or give the `period`")
 
 

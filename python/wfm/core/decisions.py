@@ -26,6 +26,7 @@ class Extent(NamedTuple):
     widest: Array | float = np.inf
     shortest: Array | float = 0.0  # and the duration between these, in seconds
     longest: Array | float = np.inf
+    seen: Array | float = np.inf  # the seconds that were in view; in fewer than a syllable, a spur is like a voice
 
 
 def count_feature(windows: Array) -> Array:
@@ -54,6 +55,7 @@ class Decider:
         self.spread = np.eye(len(self.names), len({*card.labels, *card.taught}), dtype=np.float32)
         self.spread[-1] = (np.arange(self.spread.shape[1]) < len(card.labels)) / len(card.labels)
         kinds = [kind_of(name) if name in {*card.classes} - {UNKNOWN} else Kind(is_family=True) for name in self.names]
+        self._is_voice = np.array([kind.is_voice for kind in kinds])
         trained = card.rates[0] / UNTRAINED_RATES, card.rates[1] * UNTRAINED_RATES
         self._limits = np.array(
             [
@@ -64,11 +66,21 @@ class Decider:
 
     def restricted(self, probabilities: Array, extent: Extent) -> Array:
         """What the catalogue rules out goes to the label's family, or if that is ruled out too, to `unknown`."""
-        rate, model_rate, narrowest, widest, shortest, longest = (np.asarray(value)[..., None] for value in extent)
+        rate, model_rate, narrowest, widest, shortest, longest, seen = (
+            np.asarray(value)[..., None] for value in extent
+        )
         lowest_rate, slowest, fastest, least_width, most_width, least_time, most_time, cycles = self._limits
         possible = (rate >= lowest_rate) & (model_rate >= slowest) & (model_rate <= fastest)
         possible = possible & (widest >= least_width) & (narrowest <= most_width)
+        longest = np.where(self._is_voice, seen, longest)
         possible = possible & (longest >= least_time) & (shortest <= most_time) & (longest * widest >= cycles)
+        return self._without(probabilities, possible)
+
+    def restricted_by_cycles(self, probabilities: Array, cycles: Array) -> Array:
+        """Bandwidth times duration is the one limit that needs no sample rate."""
+        return self._without(probabilities, cycles[:, None] >= self._limits[-1] * self._is_voice)
+
+    def _without(self, probabilities: Array, possible: Array) -> Array:
         result = probabilities
         for _ in self._lineage[1:]:
             result = result * possible + (result * ~possible) @ self._to_parent

@@ -34,6 +34,14 @@ def quantiles(values: Array, *shares: float) -> list[float]:
     return [float(some[int(share * (len(some) - 1))]) for share in shares]
 
 
+def _strongest_start(samples: Array, block: int) -> int:
+    """Where the strongest burst starts, or a little before."""
+    values = samples[: len(samples) // block * block].view(np.float32).reshape(-1, 2 * block)
+    power = np.einsum("bs,bs->b", values, values)
+    strongest = int(power.argmax()) if len(power) else 0
+    return block * int(np.flatnonzero(power[:strongest] < power.max(initial=0) / 6).max(initial=0))
+
+
 @dataclass(frozen=True)
 class Channel:
     samples: Array
@@ -41,8 +49,9 @@ class Channel:
 
     @classmethod
     def of(cls, samples: Array, rate: float, centre: float, width: float, seconds: float = 0) -> "Channel":
-        """`centre` and `width` are in Hz. It is cut to LONGEST samples, unless that is less than `seconds`."""
-        samples = samples[: int(rate * max(LONGEST / (OVERSAMPLING * width), seconds))]
+        """`centre` and `width` are in Hz. From its strongest burst on, it holds LONGEST samples, or else `seconds`."""
+        if len(samples) > (most := int(rate * max(LONGEST / (OVERSAMPLING * width), seconds))):
+            samples = samples[min(_strongest_start(samples, most // 128 + 16), len(samples) - most) :][:most]
         size = scipy.fft.next_fast_len(len(samples))
         new_size = scipy.fft.next_fast_len(max(int(size * OVERSAMPLING * width / rate), 8))
         middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size

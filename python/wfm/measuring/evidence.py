@@ -15,7 +15,6 @@ from .sync import sync_bits
 
 ENOUGH = 11  # bits of evidence for a sync word, beyond chance
 NOMINAL = 7  # bits that a rate, a tone or a rhythm is given, since no chance can be worked out for them
-SPACING_ERROR = 0.01
 TONE_ERROR, TONE_HEIGHT, TONE_SIZE = 0.002, 25, 0.015  # the size is over that of all the demodulated signal
 TONE_CYCLES = 60, 150  # the fewest that show a tone, and as many as are sure to
 FEWEST_PULSES = 7
@@ -67,6 +66,9 @@ def _sync(signal: Signal, evidence: Evidence) -> Found | None:
     """A rate that has been measured rules out the others, and stands in for a nominal one that is only rough."""
     if evidence.demodulate in ("frequency", "audio") and signal.is_noise_like:
         return None
+    is_qpsk = evidence.demodulate == "phase" and evidence.levels == 4
+    if is_qpsk and not is_among(signal.psk_symbol_rate, evidence.symbol_rates, RATE_ERROR):
+        return None  # its carrier is found only if it is PSK at that rate
     keying = signal.keying if evidence.demodulate == "frequency" else None
     measured = keying.symbol_rate if keying else None
     for rate in evidence.symbol_rates:
@@ -89,8 +91,11 @@ def is_among(value: float | None, choices: tuple[float, ...], tolerance: float) 
 def find(signal: Signal, evidence: Evidence) -> Found | None:
     if evidence.pulse_width and not _has_rhythm(signal.pulses, evidence, evidence.pulse_width):
         return None
-    spacings = evidence.subcarrier_spacings
-    if spacings and not is_among(signal.subcarrier_spacing, spacings, SPACING_ERROR):
+    if evidence.subcarrier_spacings and not signal.has_spacing(evidence.subcarrier_spacings):
+        return None
+    if evidence.deviation and not (
+        signal.keying and evidence.deviation[0] < signal.keying.deviation < evidence.deviation[1]
+    ):
         return None
     tones = () if evidence.demodulate == "audio" else evidence.tones
     if tones and not any(_has_tone(signal, evidence, tone) for tone in tones):

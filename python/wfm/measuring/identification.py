@@ -7,8 +7,8 @@ from ..core.labels import Identity, Labels
 from ..core.measurements import RATE_ERROR, Measurements
 from ..core.types import UNKNOWN
 from .constellation import constellation
-from .evidence import NOMINAL, SPACING_ERROR, Found, find, is_among
-from .signal import Signal
+from .evidence import NOMINAL, Found, find, is_among
+from .signal import SPACING_ERROR, Signal
 from .symbols import CLEAR_EYE, keying_at
 
 FLAT_FAMILIES = ("fsk", "fm", "chirp")
@@ -22,6 +22,7 @@ class Reception(NamedTuple):
     rate: float
     frequency: float | None  # of the signal, at RF
     is_clipped: bool  # it may go on past the edge of the receiver's band
+    goes_on: bool  # past its samples, in time
 
 
 class _Match(NamedTuple):
@@ -70,12 +71,21 @@ def _measured_family(signal: Signal) -> tuple[str | None, bool]:
     return ("ofdm", True) if signal.subcarrier_spacing else ("psk", False)
 
 
+def _may_be_pilots(spacing: float | None, known: tuple[float, ...]) -> bool:
+    """Pilots on every second to twelfth carrier correlate at twelfths of the true lag."""
+    twelfths = (12 * true / spacing for true in known) if spacing else ()
+    return any(count < 12 and abs(count - round(count)) < SPACING_ERROR * count for count in twelfths)
+
+
 def _fits(kind: Kind, evidence: Evidence, signal: Signal, reception: Reception) -> bool:
     (narrowest, widest), (shortest, longest) = kind.bandwidth, kind.duration
+    if reception.rate < kind.lowest_rate:
+        return False
     if reception.is_clipped and not evidence.sync and widest < 1.5 * reception.rate:
         return False  # it may be a slice of something wider
     wide_enough = signal.width >= narrowest or (reception.is_clipped and narrowest > reception.rate / 2)
-    return wide_enough and signal.width <= widest and shortest <= signal.duration <= longest
+    long_enough = signal.duration >= shortest or (reception.goes_on and not kind.needs_evidence)
+    return wide_enough and signal.width <= widest and long_enough and signal.duration <= longest
 
 
 class Identifier:
@@ -88,14 +98,14 @@ class Identifier:
             family, is_proven = _measured_family(signal)
             return Identity(label, family if is_proven else None, _measure(signal, family))
         if kind.spacings:
-            is_confirmed = bool(signal.expect_spacing(kind.spacings))
+            is_confirmed = signal.has_spacing(kind.spacings, is_likely=True)
         else:
             is_confirmed = family == "chirp" and bool(signal.chirp)
         others = [other for other in self._kinds if not is_confirmed or label in lineage(other)[1:]]
         match = self._best_match(signal, others, reception)
         # A short word may turn up in another standard's data, so it takes more to overrule the network.
         is_rival = match and not kind.is_family and label not in (UNKNOWN, *lineage(match.label))
-        if match and not (is_rival and match.found.levels and match.found.bits < OVERRULES):
+        if match and not (is_rival and match.found.symbol_rate and match.found.bits < OVERRULES):
             measurements = _measure(signal, match.family, match.found)
             return Identity(match.label, match.family, measurements, 1 - 2**-match.found.bits)
         if label == UNKNOWN:
@@ -107,7 +117,8 @@ class Identifier:
             family = self._likelier_family(signal, kind, family)
         measurements = _measure(signal, family)
         if self._contradicts(kind, measurements):
-            if family == "fsk" and signal.keying and signal.keying.scatter > CLEAR_EYE:
+            is_unsure = family == "fsk" and signal.keying and signal.keying.scatter > CLEAR_EYE
+            if is_unsure or _may_be_pilots(measurements.subcarrier_spacing, kind.spacings):
                 measurements = Measurements()
             elif family in self._families:
                 label = family

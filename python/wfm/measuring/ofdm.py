@@ -6,6 +6,7 @@ import numpy as np
 import scipy.fft
 
 from ..core.types import Array
+from .channel import moving_mean
 from .lines import Spectrum
 
 LONGEST = 1 << 19  # samples; enough for the shortest prefix of DVB-T2
@@ -15,6 +16,7 @@ FAINT = 2.0  # and from which the prefixes' rhythm is looked for
 PREFIXES = (1 / 140, 0.27)  # of the useful symbol
 PERIODIC = 14  # the height of the line that the prefixes give at the symbol rate
 FEWEST_CARRIERS, FEWEST_SYMBOLS = 10, 14
+USUAL_PREFIX, COPY, FEWEST_IN_A_PREFIX = 0.07, 0.85, 8  # 3GPP's; its correlation; and its independent samples
 CANDIDATES = 5
 
 
@@ -57,15 +59,39 @@ def _is_prefix(samples: Array, lag: int) -> bool:
     return is_apart and line.height > PERIODIC and spectrum.near(-line.frequency).height > PERIODIC / 2
 
 
-def expected_spacing(samples: Array, rate: float, spacings: Sequence[float]) -> float | None:
-    """The narrowest of these that shows, since pilots correlate at fractions of the true lag too."""
+def _has_copies(samples: Array, lag: int, width: float) -> bool:
+    """In a burst of a few symbols, each prefix must be seen by itself. `width` is in cycles a sample."""
+    length, symbols = round(lag * USUAL_PREFIX), len(samples) / lag
+    if not 2 < symbols < 2 * FEWEST_SYMBOLS or length * width < FEWEST_IN_A_PREFIX:
+        return False
+    power = moving_mean(np.square(np.abs(samples)), length)
+    sizes = np.abs(moving_mean(samples[lag:] * samples[:-lag].conj(), length))
+    copied = np.flatnonzero(sizes > COPY * np.maximum((power[lag:] + power[:-lag]) / 2, power.mean() / 8))
+    # A prefix is short, and the next one comes a symbol later.
+    firsts = copied[np.diff(copied, prepend=-lag) > length]
+    in_step = np.abs(np.diff(firsts) - lag - length) < length / 2
+    return bool(in_step.sum() >= 2 and in_step.mean() > 0.6 and len(copied) < length * len(firsts))
+
+
+def expected_spacing(
+    samples: Array, rate: float, width: float, spacings: Sequence[float], is_likely: bool
+) -> float | None:
+    """The narrowest of these that shows, since pilots correlate at fractions of the true lag too.
+
+    Unless the network has said that one `is_likely`, a correlation may be of anything that repeats, and is not enough.
+    """
+    if not (spacings := [spacing for spacing in spacings if rate > 8 * spacing]):
+        return None
+    for spacing in sorted(spacings):
+        if _has_copies(samples, round(rate / spacing), width / rate):
+            return spacing
     for count in (1 << 12, 1 << 16, LONGEST):
         if 8 * rate / max(spacings) > count < len(samples) or len(samples) < 64:
             continue
         sizes = _correlation(samples[:count], rate / max(spacings))
         for spacing in sorted(spacings):
             lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
-            is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4
+            is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4 and is_likely
             if is_clear or (height > FAINT and _is_prefix(samples[:count], round(lag))):
                 return rate / lag
         if count >= len(samples):

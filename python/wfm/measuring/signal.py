@@ -19,6 +19,7 @@ CONSTANT = 1.025  # and up to which it cannot be PSK's
 NOISE_LIKE = 1.6  # from which it may be OFDM's
 FEWEST_IN_A_PACKET = 64  # symbols; in one pulse of a train, fewer are a clipped carrier's ripple
 MOSTLY_ON = 0.88  # the share of an FSK's burst
+SPACING_ERROR = 0.01
 SHORTEST_GAP = 12  # times shorter than the pulses
 STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
 FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
@@ -39,7 +40,7 @@ class Signal:
         start: float = 0.0,
         earlier: Pulses = NO_PULSES,
     ) -> None:
-        self.samples, self.rate, self.duration = samples[:LONGEST], rate, duration
+        self.samples, self.rate, self.duration = np.ascontiguousarray(samples[:LONGEST], np.complex64), rate, duration
         self.centre, self.width = sum(band) / 2, max(band[1] - band[0], 2 * rate / len(self.samples))
         self._start, self.earlier = start, earlier
         self._channels: dict[float, Channel] = {}
@@ -96,10 +97,11 @@ class Signal:
     def chirp(self) -> tuple[float, int] | None:
         return chirp_shape(self.channel())
 
-    def expect_spacing(self, spacings: Sequence[float]) -> float | None:
+    def has_spacing(self, spacings: Sequence[float], is_likely: bool = False) -> bool:
         """Finds fainter OFDM than `subcarrier_spacing` does, and sooner."""
-        self._spacing = expected_spacing(self.samples, self.rate, spacings)
-        return self._spacing
+        if not self._spacing and (is_likely or self.channel().kurtosis > FLAT):
+            self._spacing = expected_spacing(self.samples, self.rate, self.width, spacings, is_likely)
+        return any(abs((self._spacing or 0) / spacing - 1) < SPACING_ERROR for spacing in spacings)
 
     @cached_property
     def subcarrier_spacing(self) -> float | None:

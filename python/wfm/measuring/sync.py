@@ -71,7 +71,11 @@ def _soft_symbols(channel: Channel, evidence: Evidence, rate: float) -> Array:
     if evidence.demodulate == "phase" and evidence.levels == 4:  # the fourth power has a line at 4 times the carrier
         line = Spectrum(np.square(np.square(channel.samples)), channel.rate).strongest(-rate / 4, rate / 4)
         soft *= np.exp(-0.5j * np.pi * line.frequency * times)
-    if evidence.differential:
+    if evidence.differential and evidence.demodulate == "phase":  # the square of a step shows the carrier's share of it
+        steps = soft[:, 1:] * soft[:, :-1].conj()
+        soft = -np.real(steps * np.exp(-0.5j * np.angle(np.sum(np.square(steps)))))
+        soft = np.tanh(2 * soft / (quantiles(np.abs(soft.ravel()), 0.9)[0] or 1))
+    elif evidence.differential:
         is_on = soft != 0
         low, high = quantiles(soft[is_on] if is_on.any() else np.zeros(1), 0.05, 0.95)
         soft = np.tanh(5 * (soft - (low + high) / 2) / (high - low or 1)) * is_on
@@ -136,14 +140,16 @@ def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[t
 def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float:
     """The evidence for any of the words, less what the number of tries would have given."""
     words, scale = _words(evidence), 1 + evidence.offset
-    soft = _soft_symbols(channel, evidence, scale * symbol_rate)
-    if soft.shape[1] < max(len(word.symbols) for word in words):
+    if len(channel.samples) / channel.rate * scale * symbol_rate < max(len(word.symbols) for word in words) + 3:
         return 0.0
+    soft = _soft_symbols(channel, evidence, scale * symbol_rate)
     allowed = _places(channel, evidence, scale * symbol_rate, soft.shape[1])
     found = [match for word in words for match in _matches(soft, word, allowed, evidence.differential)]
     tries = math.log2(2 * len(words))
     places, bits = np.array(found or [(0.0, 0.0)]).T
-    if evidence.differential and soft.any():  # most signals change less often than random bits do
+    if (
+        evidence.differential and evidence.demodulate != "phase" and soft.any()
+    ):  # most signals change less often than random bits do
         changes, asked = (
             np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98),
             np.mean(words[0].symbols[words[0].known] > 0),

@@ -9,16 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.budget import Budget
+from ..core.catalogue import family_of, kind_of
 from ..core.events import Event, transmissions
 from ..core.history import History
 from ..core.labels import Identity
 from ..core.measurements import Measurements
 from ..core.model import Model
-from ..core.types import Array
+from ..core.types import UNKNOWN, Array
 from ..core.windows import ASSUMED_RATE, Segment, Windows
 
 LONGEST = 1 << 19  # samples of an event
 CONTEXT = 3.0, 1 << 18  # seconds or samples of earlier events, since one may hold too few pulses to show a rhythm
+SHOWS_A_PREFIX = 0.02  # seconds of any OFDM
 LEAD = 2  # windows before an event
 # Looks that can be taken at once, and then in each second: where the name may depend on it, and elsewhere.
 FOR_NAMES, FOR_NUMBERS = (100, 40), (4, 0.1)
@@ -120,11 +122,35 @@ def identify(model: Model, samples: Array, segment: Segment, label: str, during:
 
     scanner, labels = Scanner(model, segment.rate, segment.frequency), model.tree
     found = max(transmissions(scanner.feed(samples) + scanner.flush()), key=energy, default=None)
-    if found is None or energy(found) <= 0:
-        return None
-    measurements = Measurements(**found.measured())
-    if labels.is_taught(found.label) or not (labels.refines(label, found.label) or labels.is_own(label)):
-        return Identity(found.label, found.family, measurements, found.confidence)
-    family = labels.unmeasured(label).family
-    agrees = found.label == label or (found.family and family in (found.family, None))
-    return Identity(label, found.family or family, measurements) if agrees else None
+    found = found if found and energy(found) > 0 else None
+    own = labels.unmeasured(label)
+    if found and (labels.is_taught(found.label) or not (labels.is_own(label) or labels.refines(label, found.label))):
+        return Identity(found.label, found.family, Measurements(**found.measured()), found.confidence)
+    if found and found.label == label:
+        return Identity(label, found.family, Measurements(**found.measured()))
+    if segment.rate and not _may_be(model, label, found, samples[during.start : during.stop], segment.rate):
+        own = labels.unmeasured(found.label if found else UNKNOWN)
+        return own._replace(confidence=found.confidence if found else 1.0)
+    if found and found.family and own.family in (found.family, None):
+        return Identity(label, found.family, Measurements(**found.measured()))
+    return None
+
+
+def _may_be(model: Model, label: str, found: Event | None, samples: Array, rate: float) -> bool:
+    """Whether a label that the scanner did not give fits the size that it measured; and for OFDM, has a prefix."""
+    from ..measuring.signal import Signal
+
+    if model.tree.is_own(label):
+        return True
+    if found and found.band:
+        width, seconds = (found.band[1] - found.band[0]) * rate, found.sample_count / rate
+        kind, goes_on = kind_of(label), found.sample_count > 0.9 * len(samples) >= 0.8 * LONGEST
+        if width < 0.5 * rate and not (
+            goes_on or seconds * width >= kind.fewest_cycles and seconds >= kind.duration[0]
+        ):
+            return False
+    if family_of(label) != "ofdm" or kind_of(label).other_families or len(samples) < SHOWS_A_PREFIX * rate:
+        return True
+    signal = Signal(samples, rate, (-rate / 2, rate / 2), len(samples) / rate)
+    spacings = kind_of(label).spacings
+    return signal.has_spacing(spacings, is_likely=True) if spacings else bool(signal.subcarrier_spacing)

@@ -32,7 +32,9 @@ def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
         width, whole = (high - low) * rate, burst.began and burst.ended
         clipped = max(-burst.low, burst.high) > EDGE or high - low > 0.5
         widest = math.inf if clipped and width > min(0.1 * rate, 5e5) else width
-        rows.append((rate, rate * burst.baseband.ratio, width, widest, seconds, seconds if whole else math.inf))
+        rows.append(
+            (rate, rate * burst.baseband.ratio, width, widest, seconds, seconds if whole else math.inf, seconds)
+        )
     return Extent(*np.array(rows).T)
 
 
@@ -59,5 +61,8 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     probabilities = model.decider.without_noise(probabilities)
     if rate:
         probabilities = model.decider.restricted(probabilities, _extent(bursts, rate))
+    else:
+        cycles = np.array([burst.length * (burst.band[1] - burst.band[0]) for burst in bursts])
+        probabilities = model.decider.restricted_by_cycles(probabilities, cycles)
     windows = np.array([burst.length * burst.baseband.ratio for burst in bursts]) / model.window
     return Opinions(probabilities, pooled, signatures, windows)

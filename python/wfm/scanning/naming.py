@@ -59,7 +59,7 @@ class Naming:
         )
         if self._segment.rate:
             frequency = self._segment.frequency and self._segment.frequency + sum(band) / 2 * rate
-            reception = Reception(rate, frequency, max(-band[0], band[1]) > EDGE)
+            reception = Reception(rate, frequency, max(-band[0], band[1]) > EDGE, not pieces[-1].burst.ended)
             identity = self._identifier.identify(signal, identity.label, reception)
         if longest.signature is not None and (self._for_teaching or self._lessons):
             earlier = known.history.identity

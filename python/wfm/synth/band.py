@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..core.catalogue import family_of
 from ..core.events import Event
 from ..core.types import Array, Rng, WfmError
 from .channel import propagate, respond, to_samples, to_spectrum
@@ -73,8 +74,11 @@ class Band:
     def __post_init__(self) -> None:
         self._antenna = np.zeros(self.count, np.complex64)
 
-    def place(self, label: str, burst: Array, start: int, snr: float) -> bool:
-        """Add a clean burst that is already at its frequency, and say whether there was room."""
+    def place(self, label: str, burst: Array, start: int, snr: float, narrowest: float = NARROWEST) -> bool:
+        """Add a clean burst that is already at its frequency, and say whether there was room.
+
+        `snr` is counted over the band that it occupies, or over the `narrowest`.
+        """
         burst = burst[: self.count - start]
         if not (power := float(np.mean(np.abs(burst) ** 2))):
             return False
@@ -83,7 +87,7 @@ class Band:
         around = Box(label, start - pause, start + len(burst) + pause, low - guard, high + guard)
         if not self.crowded and any(around.shared(box) for box in self.boxes):
             return False
-        gain = np.sqrt(10 ** (snr / 10) * max(high - low, NARROWEST) / power)
+        gain = np.sqrt(10 ** (snr / 10) * max(high - low, narrowest, NARROWEST) / power)
         self._antenna[start : start + len(burst)] += burst * np.float32(gain)
         self.boxes.append(Box(label, start, start + len(burst), low, high))
         return True
@@ -101,9 +105,11 @@ class Band:
         samples = propagate(self.rng, emitter, signal, view, self.count)
         spans = [(int(start * self.rate), min(int(stop * self.rate), self.count)) for start, stop in signal.bursts]
         spans = spans or spans_of(np.abs(samples) > 0.1, CELL_PAUSE * self.rate)
+        # Most of an analogue signal's power may lie in its carrier, so its channel is its own band.
+        channel = emitter.bandwidth / self.rate if family_of(label) in ("am", "fm") else 0
         shortest = min(emitter.telling_time * self.rate, self.count / 2)  # the scene's ends cut some to a stub
         return sum(
-            self.place(label, samples[start:stop], start, snr)
+            self.place(label, samples[start:stop], start, snr, channel)
             for start, stop in spans
             if stop - start >= max(shortest, 256)
         )
