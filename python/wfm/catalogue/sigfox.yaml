@@ -11,4 +11,4 @@ hangover: 0.04
 report_interval: 3
 colour: '#80deea'
 evidence:  # the preamble
-  - {symbol_rates: [100, 600], demodulate: phase, differential: true, place: [-3, 6], sync: ['0101010101010101010']}
+  - {symbol_rates: [100, 600], demodulate: phase, differential: true, place: [-3, 6], sync: ['101010101010101010']}

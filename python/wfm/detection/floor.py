@@ -124,7 +124,9 @@ class FloorEstimator:
             ]
             foot = min(max((_foot(side, bins // 12) for side in sides), default=0), top / PLATEAU)
             off_centre = 3 * min(bins // 2 - plateau.start, plateau.stop - bins // 2) < len(plateau)
-            peak = max(map(len, runs(free[own] & (quiet[own] > 2 * self._shape[own]))), default=0) > len(plateau) / 2
+            # The envelope passes below a signal's peak, or through its fades.
+            peaks = [len(run) for run in runs(free[own] & (quiet[own] > 2 * self._shape[own]))]
+            peak = (sum(peaks) if off_centre else max(peaks, default=0)) > len(plateau) / 2
             has_edges = len(plateau) < bins * (1 - FLOOR_SPAN)
             high = top > 2 * PLATEAU * foot
             hill = free & (self._shape > DRIFT * foot * has_edges)

@@ -1,14 +1,21 @@
 """From boxes to signals: the parts of one signal are joined, and what a strong one leaks is put with it."""
 
+import numpy as np
+
 from .comparison import correlation, envelopes
 from .floor import Floor
 from .leakage import is_leakage
 from .regions import Region
 from .spectrogram import Spectrogram
 from .thresholds import (
+    DEEPEST_FADE,
+    DRIFT,
     FLAT_ENVELOPE,
+    GUARD_BAND,
     KEEPS_STEP,
     LIKE_POWER,
+    LINE_BINS,
+    NOISE_LIKE,
     PAUSE_CYCLES,
     PLATEAU,
     STEADIER,
@@ -16,28 +23,48 @@ from .thresholds import (
     WIDEST_SHIFT,
 )
 
-FEWEST_FM_ROWS = 32
+FEWEST_LASTING_ROWS = 32
 
 
-def _is_one_fm(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool:
-    """Two lasting parts of a wide FM, such as video and its sync, take turns and have a flat envelope in sum."""
-    shared = len(strong.shared_rows(weak))
-    if shared < max(FEWEST_FM_ROWS, 0.8 * strong.length, 0.8 * weak.length) or strong.power > LIKE_POWER * weak.power:
+def _is_one_wide_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
+    """Two parts that last together: of a wide FM, such as video and its sync, or on either side of a fade.
+
+    The former take turns, and have a flat envelope in sum. The latter are like noise, with no guard band between.
+    """
+    rows = strong.shared_rows(weak)
+    if len(rows) < max(FEWEST_LASTING_ROWS, 0.8 * strong.length, 0.8 * weak.length):
         return False
-    if strong.gap(weak) > max(strong.width, weak.width):
+    if strong.power > LIKE_POWER * weak.power or strong.gap(weak) > max(strong.width, weak.width):
         return False
     powers = envelopes(spectrogram, strong, weak)
-    is_flat = powers[2].var() < (FLAT_ENVELOPE[1] - 1) * powers[2].mean() ** 2
-    return bool(is_flat) and correlation(powers[:2]) < -KEEPS_STEP
+    kurtosis = 1 + powers.var(axis=1) / (powers.mean(axis=1) ** 2 + 1e-300)
+    if kurtosis[2] < FLAT_ENVELOPE[1]:
+        return correlation(powers[:2]) < -KEEPS_STEP
+    if min(kurtosis[:2]) < NOISE_LIKE or min(strong.width, weak.width) <= LINE_BINS:
+        return False
+    between = range(int(min(strong.centre, weak.centre)), int(max(strong.centre, weak.centre)) + 1)
+    levels, noise = spectrogram.spectrum(rows, between), floor.during(strong, between)
+    dead = np.count_nonzero(levels < np.maximum(DRIFT**0.6 * noise, np.median(levels) / DEEPEST_FADE))
+    return dead <= GUARD_BAND * (strong.width + weak.width + strong.gap(weak))
 
 
-def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool:
+def _has_twin(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
+    """As much power as the weak one's lies on the strong one's other side, as with a carrier's two sidebands."""
+    low = round(2 * strong.centre - weak.high + 1)
+    if low < 1 or low + weak.width >= spectrogram.bins or not 0 <= strong.gap(weak) < 2 * weak.width + LINE_BINS:
+        return False
+    bins = range(low - 1, low + weak.width + 1)
+    other = spectrogram.profile(weak.rows, bins).mean() - floor.during(weak, bins).sum()
+    return bool(weak.power / 2 < other < 2 * weak.power)
+
+
+def _same_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
     gap, shared = strong.gap(weak), strong.shared_rows(weak)
     widest = WIDEST_SHIFT * spectrogram.bins / spectrogram.rate
     if shared.stop < shared.start - 1:
         return False
     if gap > widest:
-        return _is_one_fm(spectrogram, strong, weak)
+        return _is_one_wide_signal(spectrogram, floor, strong, weak)
     wide, ratio = weak if weak.width >= strong.width else strong, weak.power / strong.power
     if 2 * len(shared) < min(strong.length, weak.length):
         # One hands over to the other, as a bare carrier to its data: the band changes and the power does not.
@@ -48,13 +75,14 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
         return False
     aligned = abs(strong.start - weak.start) + abs(strong.stop - weak.stop) <= 2 + len(shared) // 4
     close = gap < max(wide.width / 10, min(PAUSE_CYCLES / spectrogram.dof / max(len(shared), 1) / 2, wide.width))
-    if close and aligned and ((strong.began and weak.began) or (strong.ended and weak.ended)):
+    timed = (strong.began and weak.began) or (strong.ended and weak.ended)
+    if aligned and timed and (close or (strong.width <= weak.width and _has_twin(spectrogram, floor, strong, weak))):
         return True  # a pulse's carrier and its sidebands, or the two sides of a null
     if wide is weak and len(shared) >= weak.length - 2 and 6 * abs(strong.centre - weak.centre) < weak.width < widest:
         return weak.power < strong.power  # a voice's sidebands around its carrier
     alike = PLATEAU * weak.power > strong.power and 2 * len(shared) > max(strong.length, weak.length)
     if wide.width + gap > 2 * widest:
-        return _is_one_fm(spectrogram, strong, weak)
+        return _is_one_wide_signal(spectrogram, floor, strong, weak)
     # Through a long run of like bits, one tone of an FSK is silent, and so its box is shorter.
     within = PLATEAU**1.5 * weak.power > strong.power and len(shared) >= min(strong.length, weak.length) - 2
     if len(shared) < 2 or not (aligned or alike or within):
@@ -64,8 +92,11 @@ def _same_signal(spectrogram: Spectrogram, strong: Region, weak: Region) -> bool
     # Two parts of an FSK have a steadier envelope in sum than two signals would. A comb's teeth rise and fall together.
     if var_sum < (STEADIER if aligned or alike else STEADIER / 2) * (var_a + var_b + 2 * mean_a * mean_b):
         return True
-    likeness, timed = correlation(powers[:2]), (strong.began and weak.began) or (strong.ended and weak.ended)
-    return aligned and gap < 2 * wide.width and (likeness > KEEPS_STEP or (timed and likeness < -TAKES_TURNS))
+    likeness = correlation(powers[:2])
+    if aligned and gap < 2 * wide.width and (likeness > KEEPS_STEP or (timed and likeness < -TAKES_TURNS)):
+        return True
+    is_noise_like = min(var_a / mean_a**2, var_b / mean_b**2) > NOISE_LIKE - 1 if mean_a and mean_b else False
+    return is_noise_like and _is_one_wide_signal(spectrogram, floor, strong, weak)
 
 
 def _join(region: Region, part: Region) -> None:
@@ -88,7 +119,7 @@ def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, fl
         near = sorted((one for one in signals if one.start <= box.stop + 1 and box.start <= one.stop + 1), key=box.gap)
         region = Region(box.start, box.stop, box.low, box.high, box.power, box.began, box.ended, box.fresh, [box])
         # Only the nearest on either side are compared, so a full band costs no more for each signal.
-        partners = [one for one in near[:2] if _same_signal(spectrogram, one, box)]
+        partners = [one for one in near[:2] if _same_signal(spectrogram, floor, one, box)]
         earlier = [one for one in known if one.start <= box.stop + 1 and box.start <= one.stop + 1]
         sources = (one for one in near + earlier if is_leakage(spectrogram, floor, one, box))
         if not partners and (source := next(sources, None)):

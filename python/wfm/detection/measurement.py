@@ -5,13 +5,24 @@ import numpy as np
 from ..core._kernels import quiet_lead
 from ..core.types import Array
 from .bursts import Burst
-from .carriers import FineSpectra
+from .carriers import FineSpectra, carries_speech
 from .comparison import inner
 from .detector import Detections
 from .extraction import Baseband, channel, clear_rows, extract, foreign_cells
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import CARRIER_WIDTH, FAINT_LINE, FAINTEST, LINE_BINS, OCCUPIED, PLATEAU, SPUR_LEVEL, SPUR_WIDTH
+from .thresholds import (
+    AUDIBLE,
+    CARRIER_WIDTH,
+    FAINT_LINE,
+    FAINTEST,
+    LEAKAGE,
+    LINE_BINS,
+    OCCUPIED,
+    PLATEAU,
+    SPUR_LEVEL,
+    SPUR_WIDTH,
+)
 from .transform import Step
 
 NARROW = 10  # bins; up to this, a signal is measured in finer ones
@@ -50,11 +61,12 @@ def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseba
 
 
 def _look_closer(
-    burst: Burst, spectrogram: Spectrogram, step: Step, region: Region, clear: range, floor: Array
+    burst: Burst, spectrogram: Spectrogram, step: Step, region: Region, clear: range, floor: Array, is_loudest: bool
 ) -> None:
     """For a narrow signal: a finer band, and whether it is a bare carrier. `floor` is that of its box.
 
     Only the `clear` rows count, since a gain step or a strong burst's splatter would pass for modulation.
+    A far stronger signal may even modulate it through the receiver's gain, unless it `is_loudest`.
     """
     baseband, row, rate = burst.baseband, spectrogram.row, spectrogram.rate * burst.baseband.ratio
     samples = baseband.cut(max(clear.start * row, burst.start), min(clear.stop * row, burst.stop)).samples
@@ -63,17 +75,26 @@ def _look_closer(
     spare = burst.width / 2 + 3 / spectrogram.bins
     low, high = ((edge - baseband.centre) / baseband.ratio for edge in (burst.low - spare, burst.high + spare))
     fine = FineSpectra.of(samples, rate, low, high)
-    if (spectrum := fine.excess.sum(axis=0)).sum() > 0:
+    burst.pure = fine.is_line(CARRIER_WIDTH / rate)
+    if (spectrum := fine.line_spectrum(CARRIER_WIDTH / rate) if burst.pure else fine.excess.sum(axis=0)).sum() > 0:
         low, high = (
             baseband.centre + (fine.low + edge * fine.spacing) * baseband.ratio for edge in occupied_band(spectrum)
         )
         burst.band = low, high
     level = region.power / float(floor.mean())
     burst.at_dc = abs(region.centre - spectrogram.bins / 2) < 1
-    burst.pure = fine.is_line(CARRIER_WIDTH / rate)
     if not burst.pure and (burst.at_dc or level < SPUR_LEVEL):
         too_faint = region.width <= LINE_BINS and level < FAINT_LINE * region.width
         burst.spur_like = too_faint or fine.is_line(SPUR_WIDTH / rate, lines=2)
+    centre = (sum(burst.band) / 2 - baseband.centre) / baseband.ratio
+    if (
+        (burst.pure or burst.spur_like)
+        and is_loudest
+        and not burst.at_dc
+        and level > AUDIBLE
+        and carries_speech(samples, rate, centre)
+    ):
+        burst.pure = burst.spur_like = False
     if burst.pure or burst.spur_like:  # splatter may only have hidden it before its start, or after its stop
         sides = (
             range(max(region.start - 6, 0), region.start - 1),
@@ -117,7 +138,9 @@ def measure(
     own = floor[region.low - bins.start : region.high - bins.start]
     if (high - low) * spectrogram.bins < NARROW:
         clear = region.rows if region.began else clear_rows(region, others, detections.floor)
-        _look_closer(burst, spectrogram, step, region, clear, own)
+        _look_closer(
+            burst, spectrogram, step, region, clear, own, all(box.power < LEAKAGE * region.power for box in others)
+        )
     burst.band = low, high = max(burst.band[0], -0.5), min(burst.band[1], 0.5)
     burst.noise = None if detections.floor.hidden else float(own.sum()) / len(own) * (high - low)
     if power < FAINTEST * (burst.noise or 0):  # then its pulses must stand clear, if it has any

@@ -33,6 +33,19 @@ def _has_symbol_line(power: Array, bandwidth: float) -> bool:
     return bool(near.max() > max(SYMBOL_LINE, SIGNIFICANCE * _scatter(near)))
 
 
+def _has_vestige(spectrum: Array, low: int, high: int) -> bool:
+    """Around each edge of a vestigial sideband, such as ATSC's, the spectrum mirrors itself."""
+    sizes = np.abs(spectrum)
+    levelled = spectrum / np.maximum(sizes / (3 * np.median(sizes[low:high]) or 1), 1)  # without spurs
+    reach = (high - low) // 10
+    for edge in (low, high):
+        part = levelled.take(range(edge - reach, edge + reach), mode="wrap")
+        mirrored = np.abs(scipy.fft.fft(np.square(scipy.fft.ifft(part, scipy.fft.next_fast_len(4 * reach)))))
+        if mirrored.max() < 1.5 * SIGNIFICANCE * _scatter(mirrored[reach : 3 * reach]):
+            return False
+    return True
+
+
 def _has_gaps(part: Array, filled: float) -> bool:
     """Packets that follow each other within a row, or the empty symbols of a cell, in a part of the spectrum."""
     power = _power(scipy.fft.ifft(part)[: int(filled * len(part))])
@@ -81,4 +94,6 @@ def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low
     low, high = (round((edge + 0.5) * len(spectrum)) for edge in band)
     count = scipy.fft.next_fast_len((high - low) // 3, real=True)
     parts = [spectrum[low : low + count], spectrum[high - count : high]]
-    return all(_has_gaps(part, len(samples) / size) for part in parts) or _has_cyclic_prefix(parts)
+    if all(_has_gaps(part, len(samples) / size) for part in parts) or _has_cyclic_prefix(parts):
+        return True
+    return has_edges and _has_vestige(spectrum, low, high)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..core.catalogue import Evidence, Kind, family_of, kind_of, lineage
 from ..core.labels import Identity, Labels
 from ..core.measurements import RATE_ERROR, Measurements
-from ..core.types import UNKNOWN
+from ..core.types import CARRIER, UNKNOWN
 from .constellation import constellation
 from .evidence import NOMINAL, Found, find, is_among
 from .signal import SPACING_ERROR, Signal
@@ -13,6 +13,7 @@ from .symbols import CLEAR_EYE, keying_at
 
 FLAT_FAMILIES = ("fsk", "fm", "chirp")
 OVERRULES = 16  # bits
+SHOWS_ITS_RATE = 64  # symbols of a PSK
 MANY_PULSES = 12  # from which an unknown signal is `ook`
 
 
@@ -66,6 +67,8 @@ def _measured_family(signal: Signal) -> tuple[str | None, bool]:
         return ("psk", False) if is_psk else ("fsk", signal.keying.scatter < CLEAR_EYE)
     if lengths := signal.pulse_lengths:
         return "ook", len(signal.pulses.starts) >= MANY_PULSES and sum(map(len, lengths)) > 2
+    if signal.is_flat and signal.carries_speech:
+        return "am", True
     if signal.is_flat:
         return ("chirp", False) if signal.chirp else ("psk", False)
     return ("ofdm", True) if signal.subcarrier_spacing else ("psk", False)
@@ -83,7 +86,9 @@ def _fits(kind: Kind, evidence: Evidence, signal: Signal, reception: Reception) 
         return False
     if reception.is_clipped and not evidence.sync and widest < 1.5 * reception.rate:
         return False  # it may be a slice of something wider
-    wide_enough = signal.width >= narrowest or (reception.is_clipped and narrowest > reception.rate / 2)
+    wide_enough = signal.width >= narrowest or (
+        reception.is_clipped and min(narrowest, signal.width) > reception.rate / 2
+    )
     long_enough = signal.duration >= shortest or (reception.goes_on and not kind.needs_evidence)
     return wide_enough and signal.width <= widest and long_enough and signal.duration <= longest
 
@@ -97,6 +102,10 @@ class Identifier:
         if self._labels.is_own(label):
             family, is_proven = _measured_family(signal)
             return Identity(label, family if is_proven else None, _measure(signal, family))
+        if label == CARRIER:  # a faint one comes and goes by chance, unless it keeps a rhythm
+            keyed = [other for other, known in self._kinds.items() if known.evidence[0].pulse_width]
+            match = self._best_match(signal, keyed, reception)
+            return self._named(signal, match) if match else Identity(label, None)
         if kind.spacings:
             is_confirmed = signal.has_spacing(kind.spacings, is_likely=True)
         else:
@@ -106,8 +115,7 @@ class Identifier:
         # A short word may turn up in another standard's data, so it takes more to overrule the network.
         is_rival = match and not kind.is_family and label not in (UNKNOWN, *lineage(match.label))
         if match and not (is_rival and match.found.symbol_rate and match.found.bits < OVERRULES):
-            measurements = _measure(signal, match.family, match.found)
-            return Identity(match.label, match.family, measurements, 1 - 2**-match.found.bits)
+            return self._named(signal, match)
         if label == UNKNOWN:
             family, is_proven = _measured_family(signal)
             if is_proven and family in self._families:
@@ -116,7 +124,8 @@ class Identifier:
         if kind.other_families and not is_confirmed:
             family = self._likelier_family(signal, kind, family)
         measurements = _measure(signal, family)
-        if self._contradicts(kind, measurements):
+        should_show = family == "psk" and signal.duration * min(kind.symbol_rates, default=0) > SHOWS_ITS_RATE
+        if self._contradicts(kind, measurements) or (should_show and not measurements.symbol_rate):
             is_unsure = family == "fsk" and signal.keying and signal.keying.scatter > CLEAR_EYE
             if is_unsure or _may_be_pilots(measurements.subcarrier_spacing, kind.spacings):
                 measurements = Measurements()
@@ -125,6 +134,12 @@ class Identifier:
         if measurements.spreading_factor and kind.is_family:  # it is LoRa's alone
             measurements = Measurements()
         return Identity(label, family, measurements)
+
+    @staticmethod
+    def _named(signal: Signal, match: _Match) -> Identity:
+        return Identity(
+            match.label, match.family, _measure(signal, match.family, match.found), 1 - 2**-match.found.bits
+        )
 
     @staticmethod
     def _likelier_family(signal: Signal, kind: Kind, usual: str | None) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.fft
 
 from ..core.types import Array
-from .channel import moving_mean
+from .channel import OVERSAMPLING, Channel, moving_mean
 from .lines import Spectrum
 
 LONGEST = 1 << 19  # samples; enough for the shortest prefix of DVB-T2
@@ -16,7 +16,8 @@ FAINT = 2.0  # and from which the prefixes' rhythm is looked for
 PREFIXES = (1 / 140, 0.27)  # of the useful symbol
 PERIODIC = 14  # the height of the line that the prefixes give at the symbol rate
 FEWEST_CARRIERS, FEWEST_SYMBOLS = 10, 14
-USUAL_PREFIX, COPY, FEWEST_IN_A_PREFIX = 0.07, 0.85, 8  # 3GPP's; its correlation; and its independent samples
+USUAL_PREFIX, COPY, FEWEST_IN_A_PREFIX = 1 / 14, 0.85, 8  # 3GPP's; its correlation; and its independent samples
+FEW_CARRIERS = 24
 CANDIDATES = 5
 
 
@@ -49,20 +50,22 @@ def _peak(sizes: Array, lag: float, reach: float) -> tuple[float, float]:
     return (best + (after - before) / (2 * (2 * size - before - after))) / 2, size / scatter
 
 
-def _is_prefix(samples: Array, lag: int) -> bool:
+def _is_prefix(samples: Array, exact_lag: float, prefixes: tuple[float, float] = PREFIXES) -> bool:
     """The likeness comes once a symbol, and a symbol is a little longer than the lag. Pilots and echoes fail this."""
+    lag = round(exact_lag)
     step = max(lag // 8, 1)
     products = (samples[lag:] * samples[:-lag].conj())[: (len(samples) - lag) // step * step]
     spectrum = Spectrum(products.reshape(-1, step).sum(axis=1), 1 / step)
-    line = spectrum.strongest(*(1 / (lag * (1 + prefix)) for prefix in reversed(PREFIXES)))
+    line = spectrum.strongest(*(1 / (exact_lag * (1 + prefix)) for prefix in reversed(prefixes)))
     is_apart = 1 / lag - line.frequency > 2 * spectrum.spacing  # from what simply repeats
     return is_apart and line.height > PERIODIC and spectrum.near(-line.frequency).height > PERIODIC / 2
 
 
-def _has_copies(samples: Array, lag: int, width: float) -> bool:
-    """In a burst of a few symbols, each prefix must be seen by itself. `width` is in cycles a sample."""
+def has_prefixes(burst: Channel, spacing: float) -> bool:
+    """In a burst of a few symbols, each prefix must be seen by itself."""
+    samples, lag = burst.samples, max(round(burst.rate / spacing), 1)
     length, symbols = round(lag * USUAL_PREFIX), len(samples) / lag
-    if not 2 < symbols < 2 * FEWEST_SYMBOLS or length * width < FEWEST_IN_A_PREFIX:
+    if not 2 < symbols < 2 * FEWEST_SYMBOLS or length < FEWEST_IN_A_PREFIX * OVERSAMPLING:
         return False
     power = moving_mean(np.square(np.abs(samples)), length)
     sizes = np.abs(moving_mean(samples[lag:] * samples[:-lag].conj(), length))
@@ -82,9 +85,6 @@ def expected_spacing(
     """
     if not (spacings := [spacing for spacing in spacings if rate > 8 * spacing]):
         return None
-    for spacing in sorted(spacings):
-        if _has_copies(samples, round(rate / spacing), width / rate):
-            return spacing
     for count in (1 << 12, 1 << 16, LONGEST):
         if 8 * rate / max(spacings) > count < len(samples) or len(samples) < 64:
             continue
@@ -92,7 +92,10 @@ def expected_spacing(
         for spacing in sorted(spacings):
             lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
             is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4 and is_likely
-            if is_clear or (height > FAINT and _is_prefix(samples[:count], round(lag))):
+            is_clear |= height > 2 * EXPECTED and len(samples) < 2 * FEWEST_SYMBOLS * lag and count == LONGEST
+            if width / spacing < FEW_CARRIERS and _is_prefix(samples[:count], rate / spacing, (USUAL_PREFIX,) * 2):
+                return spacing  # so few carriers correlate enough by themselves to hide the peak
+            if is_clear or (height > FAINT and _is_prefix(samples[:count], lag)):
                 return rate / lag
         if count >= len(samples):
             break
@@ -113,7 +116,7 @@ def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | Non
         for _ in range(CANDIDATES):
             best = int(left.argmax())
             lag, height = _peak(sizes, best / 2, 0)
-            if height > UNEXPECTED and _is_prefix(some, round(lag)):
+            if height > UNEXPECTED and _is_prefix(some, lag):
                 return rate / lag
             left[max(best - shortest, 0) : best + shortest] = 0
     return None

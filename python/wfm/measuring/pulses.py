@@ -16,6 +16,7 @@ CLEAR = 2.2  # half the distance of the two levels, over the scatter of the enve
 SURE = 5  # from which more smoothing would not help
 DEPTH = 2.2  # the least ratio of the two amplitudes
 GLITCHES = 0.015  # the share of pulses and gaps that may be shorter than the smoothing allows
+CUT = 0.05  # of a pulse: a shorter gap, where two pieces of a signal meet, is none
 LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
 MOST_LENGTHS = 6
 
@@ -31,6 +32,15 @@ class Pulses(NamedTuple):
     @property
     def gaps(self) -> Array:
         return self.starts[1:] - self.stops[:-1]
+
+    def then(self, later: "Pulses") -> "Pulses":
+        """A pulse that was cut in two is one again."""
+        starts, stops = (np.concatenate(times) for times in zip(self, later, strict=True))
+        if len(self.starts) and len(later.starts):
+            cut = len(self.starts)
+            if starts[cut] - stops[cut - 1] < CUT * (stops[cut] - starts[cut - 1]):
+                starts, stops = np.delete(starts, cut), np.delete(stops, cut - 1)
+        return Pulses(starts, stops)
 
 
 NO_PULSES = Pulses(np.zeros(0), np.zeros(0))

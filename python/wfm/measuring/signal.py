@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ..core.types import Array
+from ..detection.carriers import carries_speech
 from .channel import Channel
 from .chirps import chirp_shape
 from .lines import Spectrum
-from .ofdm import expected_spacing, subcarrier_spacing
+from .ofdm import expected_spacing, has_prefixes, subcarrier_spacing
 from .pulses import NO_PULSES, Pulses, commonest, find_pulses
 from .symbols import Keying, fsk_keying, psk_symbol_rate
 
@@ -20,6 +21,7 @@ NOISE_LIKE = 1.6  # from which it may be OFDM's
 FEWEST_IN_A_PACKET = 64  # symbols; in one pulse of a train, fewer are a clipped carrier's ripple
 MOSTLY_ON = 0.88  # the share of an FSK's burst
 SPACING_ERROR = 0.01
+CARRIER_BAND = 100  # Hz
 SHORTEST_GAP = 12  # times shorter than the pulses
 STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
 FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
@@ -65,7 +67,7 @@ class Signal:
     def pulses(self) -> Pulses:
         """With the earlier ones."""
         own = find_pulses(self.samples, self.rate, self.centre, self.width)
-        return Pulses(*(np.r_[before, now + self._start] for before, now in zip(self.earlier, own, strict=True)))
+        return self.earlier.then(Pulses(own.starts + self._start, own.stops + self._start))
 
     @cached_property
     def pulse_lengths(self) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
@@ -94,13 +96,20 @@ class Signal:
         return psk_symbol_rate(self.channel().longest_burst) if self.channel().kurtosis > CONSTANT else None
 
     @cached_property
+    def carries_speech(self) -> bool:
+        """As AM on a carrier that holds nearly all of its power."""
+        return self.width < CARRIER_BAND and carries_speech(self.samples, self.rate, self.centre / self.rate)
+
+    @cached_property
     def chirp(self) -> tuple[float, int] | None:
         return chirp_shape(self.channel())
 
     def has_spacing(self, spacings: Sequence[float], is_likely: bool = False) -> bool:
         """Finds fainter OFDM than `subcarrier_spacing` does, and sooner."""
-        if not self._spacing and (is_likely or self.channel().kurtosis > FLAT):
+        if not self._spacing and (is_likely or self.is_noise_like):
             self._spacing = expected_spacing(self.samples, self.rate, self.width, spacings, is_likely)
+            brief = (one for one in spacings if has_prefixes(self.channel().longest_burst, one))
+            self._spacing = self._spacing or next(brief, None)
         return any(abs((self._spacing or 0) / spacing - 1) < SPACING_ERROR for spacing in spacings)
 
     @cached_property

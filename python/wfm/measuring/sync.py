@@ -73,7 +73,8 @@ def _soft_symbols(channel: Channel, evidence: Evidence, rate: float) -> Array:
         soft *= np.exp(-0.5j * np.pi * line.frequency * times)
     if evidence.differential and evidence.demodulate == "phase":  # the square of a step shows the carrier's share of it
         steps = soft[:, 1:] * soft[:, :-1].conj()
-        soft = -np.real(steps * np.exp(-0.5j * np.angle(np.sum(np.square(steps)))))
+        drift = np.convolve(np.square(steps).sum(axis=0), np.ones(min(24, steps.shape[1])), "same")
+        soft = -np.real(steps * np.exp(-0.5j * np.angle(drift)))
         soft = np.tanh(2 * soft / (quantiles(np.abs(soft.ravel()), 0.9)[0] or 1))
     elif evidence.differential:
         is_on = soft != 0

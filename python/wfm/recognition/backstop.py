@@ -17,7 +17,7 @@ STRETCH, STRETCH_SAMPLES = 0.13, (1 << 14, 1 << 17)  # seconds, and the limits
 SURE = 0.001  # the probability of noise below which the model needs no help
 LIKELY = 0.3  # and below which its word suffices for a weak signal that detection finds too
 # The model knows a receiver's clicks, spurs and flicker, so its word stands for anything as brief, or as narrow
-# with no start and end.
+# with no start or end.
 CLICK, SPUR = 8192, 0.15  # samples, and cycles a sample
 CHANGE = 1.4  # a ratio of mean powers
 PEAK = 5  # a sixteenth of a window over the mean power
@@ -37,7 +37,7 @@ def _signals(samples: Array, rate: float) -> list[tuple[int, int, bool]]:
         (burst.start, burst.stop, burst.power * (burst.band[1] - burst.band[0]) > (burst.noise or 0))
         for burst in bursts
         if burst.length > CLICK
-        and (burst.band[1] - burst.band[0] > SPUR or (burst.began and burst.ended and not burst.pure))
+        and (burst.band[1] - burst.band[0] > SPUR or ((burst.began or burst.ended) and not burst.pure))
     ]
 
 

@@ -15,7 +15,7 @@ from ..core.history import History
 from ..core.labels import Identity
 from ..core.measurements import Measurements
 from ..core.model import Model
-from ..core.types import UNKNOWN, Array
+from ..core.types import NOISE, Array
 from ..core.windows import ASSUMED_RATE, Segment, Windows
 
 LONGEST = 1 << 19  # samples of an event
@@ -129,7 +129,7 @@ def identify(model: Model, samples: Array, segment: Segment, label: str, during:
     if found and found.label == label:
         return Identity(label, found.family, Measurements(**found.measured()))
     if segment.rate and not _may_be(model, label, found, samples[during.start : during.stop], segment.rate):
-        own = labels.unmeasured(found.label if found else UNKNOWN)
+        own = labels.unmeasured(found.label if found else NOISE)
         return own._replace(confidence=found.confidence if found else 1.0)
     if found and found.family and own.family in (found.family, None):
         return Identity(label, found.family, Measurements(**found.measured()))
@@ -138,7 +138,7 @@ def identify(model: Model, samples: Array, segment: Segment, label: str, during:
 
 def _may_be(model: Model, label: str, found: Event | None, samples: Array, rate: float) -> bool:
     """Whether a label that the scanner did not give fits the size that it measured; and for OFDM, has a prefix."""
-    from ..measuring.signal import Signal
+    from ..measuring import ofdm
 
     if model.tree.is_own(label):
         return True
@@ -146,11 +146,11 @@ def _may_be(model: Model, label: str, found: Event | None, samples: Array, rate:
         width, seconds = (found.band[1] - found.band[0]) * rate, found.sample_count / rate
         kind, goes_on = kind_of(label), found.sample_count > 0.9 * len(samples) >= 0.8 * LONGEST
         if width < 0.5 * rate and not (
-            goes_on or seconds * width >= kind.fewest_cycles and seconds >= kind.duration[0]
+            goes_on or (seconds * width >= kind.fewest_cycles and seconds >= kind.duration[0])
         ):
             return False
     if family_of(label) != "ofdm" or kind_of(label).other_families or len(samples) < SHOWS_A_PREFIX * rate:
         return True
-    signal = Signal(samples, rate, (-rate / 2, rate / 2), len(samples) / rate)
-    spacings = kind_of(label).spacings
-    return signal.has_spacing(spacings, is_likely=True) if spacings else bool(signal.subcarrier_spacing)
+    if spacings := kind_of(label).spacings:
+        return bool(ofdm.expected_spacing(samples, rate, rate, spacings, is_likely=False))
+    return bool(ofdm.subcarrier_spacing(samples, rate, rate))

@@ -8,6 +8,7 @@ import numpy.typing as npt
 from ..core.events import Event
 from ..core.model import ModelLike, load
 from ..core.streams import checked_samples
+from ..core.types import NOISE
 from ..core.windows import Segment, Windower, Windows, checked_rate
 from .backstop import Backstop
 from .closer_look import CloserLook
@@ -78,7 +79,8 @@ class Engine:
             scores = self._scorer.score(windows)
             self._look.hear(windows)
             for ready in self._backstop.feed(windows, scores) if self._backstop else [scores]:
-                events += map(self._look.name, self._tracker.feed(ready))
+                named = map(self._look.name, self._tracker.feed(ready))
+                events += (event for event in named if event.label != NOISE)
             self._look.keep(self._tracker.undecided_from(), self._tracker.next_from() or self._unseen_from)
         return events
 

@@ -11,6 +11,7 @@ from .transmission import Piece, Transmission
 
 LIKE_POWER, LIKE_WIDTH = 5, 3  # ratios within which two bursts may be one transmitter's
 SPEECH_WIDTH, SPEECH_PAUSE = 7e3, 0.5  # Hz and seconds: an unnamed signal this narrow may pause as a voice does
+MORSE_PAUSE = 1.2  # seconds, between two words
 INSIDE = 2 / 3  # the share of a burst's time, and of its bins, that must lie in another's
 
 
@@ -41,6 +42,7 @@ class Association:
 
     def __init__(self, card: Card, rate: float, slack: int, update_interval: float | None) -> None:
         self.slack, self.habits, self._rate = slack, dict[str, Habits](), rate
+        self._voices = {UNKNOWN, *(label for label in card.labels if kind_of(label).is_voice)}
         for label in (*card.labels, UNKNOWN, CARRIER):
             timing = card.timing.get(UNKNOWN if label == CARRIER else label, Timing())
             self.habits[label] = Habits(
@@ -53,12 +55,15 @@ class Association:
             )
 
     def _may_be_speech(self, label: str, burst: Burst) -> bool:
-        return label == UNKNOWN and (burst.band[1] - burst.band[0]) * self._rate < SPEECH_WIDTH
+        """Or Morse, whose dots are bare carriers that come and go."""
+        is_keyed = label == CARRIER and (burst.began or burst.ended)
+        return (label in self._voices or is_keyed) and (burst.band[1] - burst.band[0]) * self._rate < SPEECH_WIDTH
 
     def reach(self, known: Transmission) -> float:
         """The longest pause, in samples, after which it may go on."""
         speech = self._may_be_speech(known.label, known.last)
-        return max(self.habits[known.label].reach, self.slack, SPEECH_PAUSE * self._rate * speech)
+        pause = MORSE_PAUSE if known.last.pure and (known.last.began or known.last.ended) else SPEECH_PAUSE
+        return max(self.habits[known.label].reach, self.slack, pause * self._rate * speech)
 
     def is_part(self, piece: Piece, label: str, whole: Burst) -> bool:
         """Whether it lies inside a larger burst of that label, and has no name of its own that says otherwise."""

@@ -25,13 +25,18 @@ class Opinions(NamedTuple):
     windows: Array  # how much the model saw
 
 
+def is_clipped(box: tuple[float, float], band: tuple[float, float], rate: float) -> bool:
+    """Whether it may be a slice of something wider. The edges are in cycles a sample."""
+    width = band[1] - band[0]
+    return (max(-box[0], box[1]) > EDGE or width > 0.5) and width > min(0.1, 5e5 / rate)
+
+
 def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
     rows = []
     for burst in bursts:
         (low, high), seconds = burst.band, (burst.stop - burst.start) / rate
         width, whole = (high - low) * rate, burst.began and burst.ended
-        clipped = max(-burst.low, burst.high) > EDGE or high - low > 0.5
-        widest = math.inf if clipped and width > min(0.1 * rate, 5e5) else width
+        widest = math.inf if is_clipped((burst.low, burst.high), burst.band, rate) else width
         rows.append(
             (rate, rate * burst.baseband.ratio, width, widest, seconds, seconds if whole else math.inf, seconds)
         )

@@ -11,7 +11,7 @@ from ..measuring.fingerprinting import fingerprint_of
 from ..measuring.identification import Identifier, Reception
 from ..measuring.pulses import Pulses
 from ..measuring.signal import LONGEST, Signal
-from .classifier import EDGE
+from .classifier import EDGE, is_clipped
 from .reports import band_of, joined_baseband
 from .transmission import Piece, Transmission
 
@@ -33,11 +33,11 @@ class Naming:
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
         """`label` is the network's, for these next pieces of the transmission."""
         history, first, identity = known.history, pieces[0].burst, self.labels.unmeasured(label)
-        if label == CARRIER:
+        if label == CARRIER and not (self._segment.rate and (first.began or pieces[-1].burst.ended)):
             history.identity = None
         elif self._segment.rate or self._lessons or self._for_teaching:
             rate, latest = self._segment.rate or ASSUMED_RATE, history.identity or identity
-            may_change = self._for_teaching or self.labels.may_change(latest.label)
+            may_change = self._for_teaching or latest.label == CARRIER or self.labels.may_change(latest.label)
             is_due = history.is_due(has_begun := first.began or not history.identity, may_change)
             history.count(has_begun)
             if is_due and self._budgets[may_change].take(first.start / rate):
@@ -59,7 +59,8 @@ class Naming:
         )
         if self._segment.rate:
             frequency = self._segment.frequency and self._segment.frequency + sum(band) / 2 * rate
-            reception = Reception(rate, frequency, max(-band[0], band[1]) > EDGE, not pieces[-1].burst.ended)
+            at_edge = max(-band[0], band[1]) > EDGE
+            reception = Reception(rate, frequency, at_edge and is_clipped(band, band, rate), not pieces[-1].burst.ended)
             identity = self._identifier.identify(signal, identity.label, reception)
         if longest.signature is not None and (self._for_teaching or self._lessons):
             earlier = known.history.identity

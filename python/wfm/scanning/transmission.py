@@ -11,7 +11,7 @@ MEMORY = 3.0  # seconds over which the model's opinions are averaged
 MODULATED_SHARE = 0.45  # of an event's time; with less it is a bare carrier, unless it was seen to begin
 LONGEST_SILENCE = 10.0  # seconds for which a signal stays one while its carrier is bare
 LONGEST_KEYING = 1.0  # seconds; a bare carrier that comes and goes sooner was keyed
-CLEAR = 10  # times the noise; a weaker carrier only seems to come and go
+CLEAR = 4  # times the noise of its box; a weaker carrier only seems to come and go
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,10 @@ class Piece:
     embedding: Array | None = None
     signature: Array | None = None
     windows: float = 0.0
+
+
+def _has_clear_start(burst: Burst) -> bool:
+    return burst.began and burst.power * (burst.band[1] - burst.band[0]) > CLEAR * (burst.noise or 0) * burst.width
 
 
 @dataclass(eq=False, slots=True)
@@ -40,6 +44,7 @@ class Transmission:
     until: float = 0  # the latest sample at which a further burst may start
     band: tuple[float, float] | None = None  # of the last event
     modulated_until: int = 0  # the end of the last event that was no bare carrier
+    is_keyed: bool = False  # its last event was a bare carrier that came and went
     events: list[list[Piece]] = field(default_factory=list)  # the pieces of each event that has not gone out
     history: History = field(default_factory=History)
     pulses: Pulses = NO_PULSES  # its latest, since one event may hold too few to show a rhythm
@@ -47,8 +52,7 @@ class Transmission:
     @classmethod
     def of(cls, piece: Piece) -> "Transmission":
         burst = piece.burst
-        clear = burst.noise is None or burst.power > CLEAR * burst.noise
-        return cls(burst.began and clear, burst, piece.label, burst.start)
+        return cls(_has_clear_start(burst), burst, piece.label, burst.start)
 
     def hear(self, piece: Piece, seconds: float) -> None:
         self.loudest = max(self.loudest, piece.burst.power)
@@ -68,5 +72,9 @@ class Transmission:
             return None
         if self.modulated_until and bursts[-1].stop - self.modulated_until < LONGEST_SILENCE * rate:
             return None
-        keyed = self.began and bursts[0].began and bursts[-1].ended and total < LONGEST_KEYING * rate
+        has_ends = _has_clear_start(bursts[0]) and bursts[-1].ended
+        keyed = (
+            has_ends or (self.is_keyed and (bursts[0].began or bursts[-1].ended))
+        ) and total < LONGEST_KEYING * rate
+        self.is_keyed = keyed
         return UNKNOWN if keyed and not bursts[0].at_dc else CARRIER
