@@ -34,6 +34,18 @@ def event_time(events: Iterable[Any]) -> Counter[str]:
     return time
 
 
+def energy(event: Any) -> float:
+    return event.sample_count * 10 ** (event.power_db / 10)
+
+
+def strongest_label(events: Iterable[Any]) -> str | None:
+    """The one with the most energy."""
+    total: Counter[str] = Counter()
+    for event in events:
+        total[event.label] += energy(event)
+    return max(total, key=total.__getitem__, default=None)
+
+
 def energetic(samples: np.ndarray, block: int = 256) -> np.ndarray:
     """A plain energy threshold, for each sample: 6 dB over the quietest twentieth, without DC."""
     power = samples[: len(samples) // block * block].reshape(-1, block).var(axis=1)

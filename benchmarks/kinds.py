@@ -1,7 +1,7 @@
 """Each kind of signal at 15 dB in its own band, and families that no model has met. All of it is synthetic.
 
 Usage: kinds.py [scan|classify] [CAPTURES] [MODEL] [LABEL...]. A capture is right if its label holds most of the
-event time. The seeds are ones that no recipe uses.
+events' energy. The seeds are ones that no recipe uses.
 """
 
 import sys
@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from common import event_time, on_all_cores
+from common import energy, on_all_cores, strongest_label
 from gnuradio import wfm
 from gnuradio.wfm.core.catalogue import built_in, lineage
 from gnuradio.wfm.core.events import transmissions
@@ -34,11 +34,11 @@ def trial(command: str, model: str, case: tuple[str, int]) -> Result:
     emitter = STRANGERS[label](rng) if label in STRANGERS else draw_emitter(rng, label)
     band = alone(rng, HELD_OUT[STRANGERS[label]] if label in STRANGERS else label, emitter, SNR)
     events = transmissions(getattr(wfm, command)(band.received(), band.rate, model))
-    main = next((name for name, _ in event_time(events).most_common(1)), None)
+    main = strongest_label(events)
     baud, longest = getattr(emitter, "baud", 0), max((box.stop - box.start for box in band.boxes), default=0)
     if longest / band.rate * baud < FEWEST_SYMBOLS:
         return Result(main, None)
-    measured = max(events, key=lambda event: event.sample_count).symbol_rate if events else None
+    measured = max(events, key=energy).symbol_rate if events else None
     return Result(main, abs((measured or 0) / baud - 1) < 0.01)
 
 

@@ -1,7 +1,7 @@
 """`teach`: real 433 MHz devices and LTE-V2X, synthetic pairs, what the built-in classes lose, and its cost.
 
 Usage: teaching.py [devices|v2x|pairs|built-in|cost]... The real parts need WFM_DATA.
-A recording's answer is the label that has most of its event time.
+A recording's answer is the label that has most of its events' energy.
 """
 
 import sys
@@ -14,7 +14,7 @@ from functools import partial
 
 import numpy as np
 import scipy.signal
-from common import data_folder, event_time, on_all_cores, recordings
+from common import data_folder, on_all_cores, recordings, strongest_label
 from gnuradio import wfm
 from gnuradio.wfm.core.card import Lesson
 from gnuradio.wfm.core.events import transmissions
@@ -33,8 +33,7 @@ NOISE_DB = (10, 20)  # below the strongest half millisecond, over the whole 1 MH
 
 
 def answer(recognise, samples: np.ndarray, rate: float | None, model: wfm.Model) -> str | None:
-    time = event_time(transmissions(recognise(samples, rate, model)))
-    return max(time, key=time.__getitem__, default=None)
+    return strongest_label(transmissions(recognise(samples, rate, model)))
 
 
 def impaired(samples: np.ndarray, rate: float, rng: np.random.Generator, noise_db: float) -> np.ndarray:

@@ -17,7 +17,7 @@ from ..core.model import ModelLike, load
 from ..core.types import NOISE, WfmError
 from ..core.windows import Segment, checked_rate
 from ..recognition.closer_look import LONGEST as LONGEST_LOOK
-from ..recognition.closer_look import identify
+from ..recognition.second_opinion import identify
 from .messages import EVENTS, entries, handler, is_pdu, listen, number_of, send, symbol, to_dict
 
 LONGEST = 1 << 24
@@ -48,7 +48,8 @@ class pdu_classifier(gr.basic_block):
         samples, segment = np.asarray(pmt.to_python(vector)), Segment(0, checked_rate(rate) or self._rate)
         ((label, confidence),) = self.model.identify(samples[None], segment.rate)
         found = self.model.tree.unmeasured(label)
-        if self.model.card.front_end.kind != "cir" and (self.model.tree.may_change(label) or self.model.lessons):
+        may_change = label != NOISE and self.model.tree.may_change(label)
+        if self.model.card.front_end.kind == "invariant" and (may_change or self.model.lessons):
             found = identify(self.model, samples[:LONGEST_LOOK], segment, label, range(len(samples))) or found
         label, confidence = found.label, found.confidence or confidence
         answer = {"label": label, "confidence": round(confidence, 4), "family": found.family}

@@ -7,7 +7,7 @@ from .catalogue import broader, catalogue, family_of, kind_of, lineage
 from .fingerprint import Fingerprint
 from .lessons import JOINT
 from .measurements import Measurements
-from .types import CARRIER, UNKNOWN
+from .types import CARRIER, NOISE, UNKNOWN
 
 
 class Identity(NamedTuple):
@@ -30,8 +30,8 @@ class Labels:
             if kind.evidence and (broader(label) & self.classes or (not kind.parent and {"ook", "fsk"} <= self.classes))
         }
         self.all = tuple(dict.fromkeys([*card.labels, *card.taught, *self.kinds]))
-        self._own = self.classes - set(catalogue()) | {one.label for one in card.prototypes}
-        self._general = {UNKNOWN} | {parent for label in self.kinds for parent in lineage(label)[1:]}
+        self._own = self.classes - {NOISE, *catalogue()} | {one.label for one in card.prototypes}
+        self._general = {UNKNOWN, NOISE} | {parent for label in self.kinds for parent in lineage(label)[1:]}
         # What each lesson is a kind of.
         self._above = {
             lesson.label: {name for one in lesson.fingerprints for name in (*broader(one.was), one.family) if name}
@@ -51,7 +51,7 @@ class Labels:
     def refines(self, new: str, old: str) -> bool:
         """Whether the one label says all that the other did."""
         if old == UNKNOWN:
-            return new != CARRIER
+            return new not in (CARRIER, NOISE)
         return all(part in self.parts(old) or old in self._broader(part) for part in self.parts(new))
 
     def _broader(self, label: str) -> set[str]:

@@ -102,9 +102,11 @@ class Identifier:
         if self._labels.is_own(label):
             family, is_proven = _measured_family(signal)
             return Identity(label, family if is_proven else None, _measure(signal, family))
-        if label == CARRIER:  # a faint one comes and goes by chance, unless it keeps a rhythm
+        if label == CARRIER:  # a faint one wanders, and comes and goes, by chance; but not in time with symbols
             keyed = [other for other, known in self._kinds.items() if known.evidence[0].pulse_width]
             match = self._best_match(signal, keyed, reception)
+            if not match and "fsk" in self._families and signal.keying and signal.keying.scatter < CLEAR_EYE:
+                return Identity("fsk", "fsk", _measure(signal, "fsk"), 1 - 2**-NOMINAL)
             return self._named(signal, match) if match else Identity(label, None)
         if kind.spacings:
             is_confirmed = signal.has_spacing(kind.spacings, is_likely=True)

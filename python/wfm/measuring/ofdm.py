@@ -12,7 +12,7 @@ from .lines import Spectrum
 LONGEST = 1 << 19  # samples; enough for the shortest prefix of DVB-T2
 STRETCHES = 256  # of the spectrum, each of which is levelled
 EXPECTED, UNEXPECTED = 4.0, 5.0  # times the correlation's scatter, at a lag that a standard names and at any other
-FAINT = 2.0  # and from which the prefixes' rhythm is looked for
+FAINT = 2.0, 3.0  # and from which the prefixes' rhythm is looked for, if it is likely and if not
 PREFIXES = (1 / 140, 0.27)  # of the useful symbol
 PERIODIC = 14  # the height of the line that the prefixes give at the symbol rate
 FEWEST_CARRIERS, FEWEST_SYMBOLS = 10, 14
@@ -93,9 +93,11 @@ def expected_spacing(
             lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
             is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4 and is_likely
             is_clear |= height > 2 * EXPECTED and len(samples) < 2 * FEWEST_SYMBOLS * lag and count == LONGEST
-            if width / spacing < FEW_CARRIERS and _is_prefix(samples[:count], rate / spacing, (USUAL_PREFIX,) * 2):
+            if width / spacing < FEW_CARRIERS and _is_prefix(
+                samples[:count], rate / spacing, (USUAL_PREFIX - 0.001, USUAL_PREFIX + 0.001)
+            ):
                 return spacing  # so few carriers correlate enough by themselves to hide the peak
-            if is_clear or (height > FAINT and _is_prefix(samples[:count], lag)):
+            if is_clear or (height > FAINT[not is_likely] and _is_prefix(samples[:count], lag)):
                 return rate / lag
         if count >= len(samples):
             break

@@ -9,18 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.budget import Budget
-from ..core.catalogue import family_of, kind_of
-from ..core.events import Event, transmissions
+from ..core.events import Event
 from ..core.history import History
 from ..core.labels import Identity
-from ..core.measurements import Measurements
 from ..core.model import Model
 from ..core.types import NOISE, Array
 from ..core.windows import ASSUMED_RATE, Segment, Windows
+from .second_opinion import identify
 
 LONGEST = 1 << 19  # samples of an event
 CONTEXT = 3.0, 1 << 18  # seconds or samples of earlier events, since one may hold too few pulses to show a rhythm
-SHOWS_A_PREFIX = 0.02  # seconds of any OFDM
 LEAD = 2  # windows before an event
 # Looks that can be taken at once, and then in each second: where the name may depend on it, and elsewhere.
 FOR_NAMES, FOR_NUMBERS = (100, 40), (4, 0.1)
@@ -89,7 +87,7 @@ class CloserLook:
         if is_due and self._budgets[may_change].take(start / self._rate):
             identity = self._identify(event) or identity
         identity = history.add(identity, self._labels)
-        if not before or not self._labels.refines(identity.label, before.label):
+        if identity.label != NOISE and not (before and self._labels.refines(identity.label, before.label)):
             self._id = next(self._ids)
         is_brief = may_change and not (event.ongoing or is_update) and event.sample_count < self._context
         self._run = range(self._run.start if self._has_context(start) else start, event.sample_stop * is_brief)
@@ -110,47 +108,3 @@ class CloserLook:
         samples = np.concatenate([part[max(start - at, 0) : max(stop - at, 0)] for at, part in self._pieces])
         during = range(event.sample_start - start, event.sample_stop - start)
         return identify(self._model, samples, segment, event.label, during)
-
-
-def identify(model: Model, samples: Array, segment: Segment, label: str, during: range) -> Identity | None:
-    """The strongest signal `during` those samples, unless the network's `label` says more than the scanner can."""
-    from ..scanning.scanner import Scanner  # scipy takes longer to import than a file of noise to classify
-
-    def energy(event: Event) -> float:
-        shared = min(event.sample_stop, during.stop) - max(event.sample_start, during.start)
-        return float(shared * 10 ** (event.power_db / 10))
-
-    scanner, labels = Scanner(model, segment.rate, segment.frequency), model.tree
-    found = max(transmissions(scanner.feed(samples) + scanner.flush()), key=energy, default=None)
-    found = found if found and energy(found) > 0 else None
-    own = labels.unmeasured(label)
-    if found and (labels.is_taught(found.label) or not (labels.is_own(label) or labels.refines(label, found.label))):
-        return Identity(found.label, found.family, Measurements(**found.measured()), found.confidence)
-    if found and found.label == label:
-        return Identity(label, found.family, Measurements(**found.measured()))
-    if segment.rate and not _may_be(model, label, found, samples[during.start : during.stop], segment.rate):
-        own = labels.unmeasured(found.label if found else NOISE)
-        return own._replace(confidence=found.confidence if found else 1.0)
-    if found and found.family and own.family in (found.family, None):
-        return Identity(label, found.family, Measurements(**found.measured()))
-    return None
-
-
-def _may_be(model: Model, label: str, found: Event | None, samples: Array, rate: float) -> bool:
-    """Whether a label that the scanner did not give fits the size that it measured; and for OFDM, has a prefix."""
-    from ..measuring import ofdm
-
-    if model.tree.is_own(label):
-        return True
-    if found and found.band:
-        width, seconds = (found.band[1] - found.band[0]) * rate, found.sample_count / rate
-        kind, goes_on = kind_of(label), found.sample_count > 0.9 * len(samples) >= 0.8 * LONGEST
-        if width < 0.5 * rate and not (
-            goes_on or (seconds * width >= kind.fewest_cycles and seconds >= kind.duration[0])
-        ):
-            return False
-    if family_of(label) != "ofdm" or kind_of(label).other_families or len(samples) < SHOWS_A_PREFIX * rate:
-        return True
-    if spacings := kind_of(label).spacings:
-        return bool(ofdm.expected_spacing(samples, rate, rate, spacings, is_likely=False))
-    return bool(ofdm.subcarrier_spacing(samples, rate, rate))

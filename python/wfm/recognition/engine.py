@@ -34,7 +34,7 @@ class Engine:
         backstop: bool = True,
     ) -> None:
         self.model = load(model)
-        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval)
+        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval, doubts=backstop)
         self._has_backstop, self._ids = backstop, ids or count(1)
         self._begin(Segment(0, checked_rate(sample_rate), frequency))
 

@@ -12,7 +12,7 @@ from ..core.decisions import Extent
 from ..core.events import Event, checked_interval
 from ..core.front_ends import SLICES
 from ..core.model import Model
-from ..core.types import Array
+from ..core.types import NOISE, Array
 from ..core.windows import ASSUMED_RATE, Place, Segment
 from .bandwidth import bandwidth_bounds
 from .edges import EdgeFinder
@@ -20,13 +20,18 @@ from .scorer import Scores
 from .segmenter import Group, Segmenter
 
 SURE = 0.9
+DOUBTED_WINDOWS = 8
 LIKE_POWER_DB = 7
 
 
 class Tracker:
-    """`update_interval` (seconds) overrides how often the model reports a long signal."""
+    """`update_interval` (seconds) overrides how often the model reports a long signal.
 
-    def __init__(self, model: Model, update_interval: float | None = None) -> None:
+    With `doubts`, many windows that each seem to hold a signal give a `noise` event, if together they do not.
+    """
+
+    def __init__(self, model: Model, update_interval: float | None = None, doubts: bool = False) -> None:
+        self._doubts = doubts
         update_interval, self._ids = checked_interval(update_interval), count(1)
         self._last: Event | None = None
         self.model = model
@@ -118,8 +123,14 @@ class Tracker:
         events: list[Event] = []
         for index, (group, choice) in enumerate(zip(groups, choices, strict=True)):
             label, confidence, last = decider.names[choice], confidences[index], self._last
-            if choice != decider.noise:
-                if group.carried and last and last.ongoing and decider.allows(probabilities[index], last.label):
+            if choice != decider.noise or (self._doubts and counts[index] >= DOUBTED_WINDOWS):
+                if (
+                    group.carried
+                    and last
+                    and last.ongoing
+                    and last.label != NOISE
+                    and decider.allows(probabilities[index], last.label)
+                ):
                     label, confidence = last.label, decider.confidence(probabilities[index], last.label)
                 length = group.stop - group.start
                 power = math.fsum(rows[group.first - offset : group.last - offset, -1].tolist()) / length

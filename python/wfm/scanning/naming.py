@@ -33,7 +33,7 @@ class Naming:
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
         """`label` is the network's, for these next pieces of the transmission."""
         history, first, identity = known.history, pieces[0].burst, self.labels.unmeasured(label)
-        if label == CARRIER and not (self._segment.rate and (first.began or pieces[-1].burst.ended)):
+        if label == CARRIER and not (self._segment.rate and (first.began or pieces[-1].burst.ended or not first.pure)):
             history.identity = None
         elif self._segment.rate or self._lessons or self._for_teaching:
             rate, latest = self._segment.rate or ASSUMED_RATE, history.identity or identity
