@@ -96,7 +96,7 @@ def score(snr: float | None, crowded: bool, index: int) -> Counter[str]:
     """How many of each kind there are, and how many of those pass."""
     band, real = scene(index, snr, crowded)
     events = wfm.scan(received(band), band.rate, load())
-    found, parents = [Box.of(event) for event in events], load().card.parents
+    found = [Box.of(event) for event in events]
     pairs = dict(matches(band.boxes, found))
     counts = Counter({"events that are true": len(found), "events that are true passed": len(pairs)})
     for number, box in enumerate(band.boxes):
@@ -105,8 +105,9 @@ def score(snr: float | None, crowded: bool, index: int) -> Counter[str]:
         counts.update(kinds + [f"{kind} passed" for kind in kinds if number in pairs])
         if number in pairs:
             label = found[pairs[number]].label
-            counts.update({"named": 1, "named passed": label == box.label, "named falsely": 1})
-            counts["named falsely passed"] += label not in (box.label, parents.get(box.label), "unknown")
+            is_kind = load().tree.refines(label, box.label)  # a real meter in the `fsk` folder is `wmbus`
+            counts.update({"named": 1, "named passed": is_kind, "named falsely": 1})
+            counts["named falsely passed"] += not (load().tree.refines(box.label, label) or is_kind)
     return counts
 
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from common import UNCERTAIN, energetic, event_time, recordings
 from gnuradio import wfm
+from gnuradio.wfm.core.catalogue import broader
 
-RELATIVES = {"adsb": "ook", "dmr": "fsk", "lte-v2x": "lte", "ntsc": None}
+TRUE_LABELS = {"lte-v2x": "lte", "ntsc": "analog-tv"}  # of the folders that are not named for one
 
 
 @dataclass
@@ -33,7 +34,10 @@ class Result:
 def measure(model: wfm.Model, pattern: str) -> list[Result]:
     results = []
     for path, samples, rate in recordings(pattern):
-        label, events = path.parent.name, wfm.classify(samples, rate, model)
+        label, events = TRUE_LABELS.get(path.parent.name, path.parent.name), wfm.classify(samples, rate, model)
+        time = Counter[str]()
+        for name, count in event_time(events).items():  # a meter in the `fsk` folder is `wmbus`, and an `fsk`
+            time[label if model.tree.refines(name, label) else name] += count
         active, covered = energetic(samples), np.zeros(len(samples), bool)
         for event in events:
             covered[event.sample_start : event.sample_stop] = True
@@ -44,9 +48,7 @@ def measure(model: wfm.Model, pattern: str) -> list[Result]:
             axis=1
         )
         right = float(np.mean(np.array(model.labels)[answers] == label))
-        results.append(
-            Result(path.stem, label, event_time(events), covered[active].mean() if active.any() else np.nan, right)
-        )
+        results.append(Result(path.stem, label, time, covered[active].mean() if active.any() else np.nan, right))
     return results
 
 
@@ -79,11 +81,11 @@ def summary(model: wfm.Model, show_files: bool = False) -> dict[str, float]:
         "lone windows right": class_mean(known, lambda r: r.windows_right),
         "active time covered": class_mean(signals, lambda r: r.coverage),
         "event time under a wrong label": class_mean(
-            signals, lambda r: 1 - r.share(r.label, "unknown") if r.time else 0
+            signals, lambda r: 1 - r.share(*broader(r.label), "unknown") if r.time else 0
         ),
         "known signals' time unknown": class_mean(signals, lambda r: r.share("unknown")),
-        "other signals' time unknown or a relative": class_mean(
-            others, lambda r: r.share("unknown", RELATIVES[r.label]) if r.time else np.nan
+        "other signals' time right, a family or unknown": class_mean(
+            others, lambda r: r.share(*broader(r.label), "unknown") if r.time else np.nan
         ),
     }
 

@@ -10,7 +10,6 @@ import numpy as np
 from common import event_time, on_all_cores
 from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture
-from gnuradio.wfm.synth.waveforms import HELD_OUT
 from gnuradio.wfm.synth.waveforms.other import Carrier, Silence
 
 SEED = 1001
@@ -42,23 +41,16 @@ def main(model: str = "technology", noise_samples: str = "3e8") -> None:
         )
         print(f"from {receivers} of {scenes} receivers")
 
-    parents, pairs, unknown = load(model).card.parents, [], []
-    for label in [*HELD_OUT, *(label for label in load(model).labels if label != "noise")]:
-        scenes_heard = on_all_cores(partial(hear, model, None, None), ((label, index) for index in range(150)))
-        times = [event_time(scene) for scene in scenes_heard if scene]
-        share = {name: np.mean([time[name] / time.total() for time in times]) for name in set().union(*times)}
-        listed = ", ".join(
-            f"{name} {value:.0%}" for name, value in sorted(share.items(), key=lambda item: -item[1]) if value >= 0.01
-        )
-        print(f"{label}: heard in {len(times) / 150:.0%} of captures; event time {listed}")
-        unknown.append(share.get("unknown", 0))
-        fair = ("unknown",) if label in HELD_OUT else (label, parents.get(label))
-        pairs += [(event.confidence, event.label in fair) for scene in scenes_heard for event in scene[:3]]
-    print(
-        f"unknown: {np.mean(unknown[: len(HELD_OUT)]):.1%} of held-out time, "
-        f"{np.mean(unknown[len(HELD_OUT) :]):.1%} of known time"
-    )
-    print(f"expected calibration error: {calibration_error(*np.array(pairs).T):.3f} over {len(pairs)} events")
+    tree, pairs, unknown = load(model).tree, [], []
+    for label in sorted(set(tree.all) - {"noise"}):
+        scenes_heard = on_all_cores(partial(hear, model, None, None), ((label, index) for index in range(60)))
+        unknown += [(time := event_time(scene))["unknown"] / time.total() for scene in scenes_heard if scene]
+        named = (event for scene in scenes_heard for event in scene[:3] if event.label != "unknown")
+        pairs += [(e.confidence, tree.refines(label, e.label) or tree.refines(e.label, label)) for e in named]
+    confidence, right = np.array(pairs).T
+    print(f"unknown: {np.mean(unknown):.1%} of known signals' event time")
+    print(f"of {len(pairs)} named events, {1 - right.mean():.1%} have a false name", end="; ")
+    print(f"expected calibration error {calibration_error(confidence, right):.3f}")
 
 
 if __name__ == "__main__":

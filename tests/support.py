@@ -36,9 +36,15 @@ def lora(count, offset=-0.2):
 
 
 def tones(count, seed=0):
-    """Like no class: a carrier that hops among sixteen tones."""
+    """A carrier that hops among sixteen tones."""
     levels = np.repeat(np.random.default_rng(seed).integers(16, size=count // 100 + 1), 100)[:count]
     return 0.3 * phasor(np.cumsum(0.05 + levels / 100)) + noise(count, seed)
+
+
+def strange(count, seed=0):
+    """Like no class: a carrier whose phase is keyed by a little."""
+    levels = np.repeat(np.random.default_rng(seed).choice([-1, 1], count // 100 + 1), 100)[:count]
+    return 0.3 * phasor(0.11 * np.arange(count) + 0.09 * levels) + noise(count, seed)
 
 
 @cache

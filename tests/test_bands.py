@@ -72,7 +72,7 @@ def test_fsk_at_0_hz_or_with_a_tone_there_is_one_signal(baud, deviation, length,
 def test_ook_at_0_hz_is_a_signal(unit):
     air = Air(250e3, 0.6)
     (event,) = heard(air.add(air.ook(unit), 30, 5e3, 0, 0.2).add(air.carrier(), 20, 1e3))
-    assert event.label in {"ook", *NO_NAME} and seconds(event) == pytest.approx(119 * unit, rel=0.03)
+    assert event.label == "ook" and seconds(event) == pytest.approx(119 * unit, rel=0.03)
 
 
 @pytest.mark.parametrize(("rate", "snr"), [(48e3, 30), (1e6, 50), (2.4e6, 25)])
@@ -83,8 +83,9 @@ def test_a_voice_is_one_transmission_from_end_to_end(rate, snr, kind):
     wave = {"am": 1 + 0.8 * sound, "fm": air.swing(3e3 * sound), "ssb": 2 * sound}[kind].astype(np.complex64)
     air.add(wave, snr, 6e3, 0.2 * rate, 0.1)
     (event,) = heard(air)
-    assert (event.label, seconds(event)) == ("unknown", pytest.approx(1.5, abs=0.1))
-    assert {event.label for event in classified(air)} <= NO_NAME
+    fair = {"am": {"am"}, "fm": {"fm", "nfm"}, "ssb": {"ssb", "am", "unknown"}}[kind]  # the last has both sidebands
+    assert event.label in fair and seconds(event) == pytest.approx(1.5, abs=0.1)
+    assert {event.label for event in classified(air)} <= fair | NO_NAME
 
 
 @pytest.mark.parametrize(("spacing", "spread"), [(12.5e3, 0), (12.5e3, 12), (25e3, 25)])
@@ -104,7 +105,7 @@ def test_a_full_fm_band_is_resolved(spread):
         air.add(air.swing(60e3 * air.sound(15e3)), 20 + air.rng.uniform(0, spread), 120e3, offset)
     events = heard(air.filtered(0.86))
     assert [centre(event) for event in events] == pytest.approx(offsets, abs=15e3)
-    assert {event.label for event in events} <= NO_NAME
+    assert {event.label for event in events} <= {"fm", "broadcast-fm"}
 
 
 @pytest.mark.parametrize("rate", [250e3, 2.4e6, 20e6])
@@ -148,16 +149,21 @@ def test_what_the_receiver_makes_of_a_strong_signal_is_not_reported(fault, kind)
 
 
 @pytest.mark.parametrize(
-    ("rate", "size", "used", "prefix", "snr"),
-    [(2e6, 600, 480, 50, 25), (2.048e6, 2048, 1536, 504, 15), (10e6, 11946, 6817, 1493, 30), (1e6, 256, 256, 32, 20)],
+    ("rate", "size", "used", "prefix", "snr", "label"),
+    [
+        (2e6, 600, 480, 50, 25, "ofdm"),
+        (2.048e6, 2048, 1536, 504, 15, "dab"),
+        (10e6, 11946, 6817, 1493, 30, "dvbt"),
+        (1.1e6, 256, 256, 32, 20, "ofdm"),
+    ],
 )
-def test_a_signal_that_fills_the_band_and_never_stops_is_an_event(rate, size, used, prefix, snr):
+def test_a_signal_that_fills_the_band_and_never_stops_is_an_event(rate, size, used, prefix, snr, label):
     air = Air(rate, 700_000 / rate)
     air.add(air.ofdm(size, used, prefix), snr, rate * used / size)
     (event,) = heard(air)
     assert event.sample_count > 0.98 * len(air.samples) and width(event) == pytest.approx(rate * used / size, rel=0.1)
     events = classified(air)
-    assert {event.label for event in [event, *events]} <= NO_NAME
+    assert {event.label for event in [event, *events]} == {label}
     assert sum(event.sample_count for event in events) > 0.9 * len(air.samples)
 
 
@@ -210,7 +216,7 @@ def test_a_keyed_carrier_is_no_spur():
     for start, length in [(0.2, 0.06), (0.32, 0.18), (0.68, 0.18), (0.92, 0.06)]:
         air.add(air.carrier(length), 30, 500, 5e3, start)
     events = wfm.scan(air.samples, air.rate, model())
-    assert sum(map(seconds, events)) >= 0.47 and {event.label for event in events} <= {"unknown", "ook"}
+    assert sum(map(seconds, events)) >= 0.47 and {event.label for event in events} <= {"unknown", "ook", "morse"}
 
 
 @pytest.mark.parametrize("rate", [8e3, 250e3, 2.4e6, 61.44e6])

@@ -24,7 +24,7 @@ def answer(label, *extent, card=None):
 
 
 def test_every_bundled_label_has_an_entry_and_a_colour_of_its_own():
-    labels = {*model().labels, "unknown", "carrier"} - {"noise"}
+    labels = {*model().tree.all, "unknown", "carrier"} - {"noise"}
     assert labels == set(catalogue()) and len(set(map(colour, labels))) == len(labels)
     assert kind_of("my doorbell").bandwidth == (0, np.inf)
 
@@ -35,11 +35,11 @@ def test_every_bundled_label_has_an_entry_and_a_colour_of_its_own():
         ("dvbt", (10e6, 10e6, 7.6e6, 7.6e6, 0.1, np.inf), "dvbt"),
         ("dvbt", (2e6, 2e6, 1.8e6, np.inf, 0.1, np.inf), "dvbt"),  # a part of it is in view
         ("dvbt", (10e6, 80e3, 1e3, 1e3, 0.1, np.inf), "unknown"),
-        ("dvbt", (250e3, 250e3), "unknown"),
+        ("dvbt", (250e3, 250e3), "ofdm"),
         ("ble", (4e6, 4e6, 1e6, 1e6, 1e-3, 1e-3), "ble"),
         ("ble", (4e6, 4e6, 1e6, 1e6, 0.5, np.inf), "fsk"),
-        ("wisun", (1e6, 1e6, 9e3, 9e3, 0.01, 0.01), "fsk"),
-        ("sigfox", (1e6, 16e3, 200, 200, 0.02, 0.02), "unknown"),
+        ("wisun", (1e6, 1e6, 9e3, 9e3, 0.01, 0.01), "ofdm"),
+        ("sigfox", (1e6, 16e3, 200, 200, 0.02, 0.02), "psk"),
         ("zigbee", (500e6, 500e6), "fsk"),  # far above the rates of training
     ],
 )
@@ -49,7 +49,7 @@ def test_what_is_impossible_goes_to_the_family_or_to_unknown(label, extent, expe
 
 def test_below_a_model_s_rates_only_families_are_named():
     card = replace(model().card, rates=(48e3, 61.44e6))
-    assert [answer(label, 12e3, 12e3, card=card) for label in ("lora", "fsk")] == ["unknown", "fsk"]
+    assert [answer(label, 12e3, 12e3, card=card) for label in ("lora", "fsk")] == ["chirp", "fsk"]
 
 
 @pytest.mark.parametrize("listen", [wfm.scan, wfm.classify])
@@ -59,7 +59,7 @@ def test_a_model_that_is_sure_of_an_impossible_name_is_overruled(listen, label, 
     sure = np.eye(len(loaded.decider.names), dtype=np.float32)[loaded.decider.names.index(label)]
     monkeypatch.setattr(loaded.decider, "trained", lambda logits: np.tile(sure, (len(logits), 1)))
     events = listen(fsk(300_000, deviation=0.01) + noise(300_000), rate, loaded)
-    assert {event.label for event in events} == {"unknown"}
+    assert {event.label for event in events} in ({"fsk"}, {"unknown"})
 
 
 @given(st.floats(-3, -0.7), st.floats(-0.2, 0.2), st.floats(6, 50))

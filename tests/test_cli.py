@@ -176,7 +176,9 @@ def test_impulse_responses_complex_or_as_magnitudes(command):
 
 
 def test_demo_and_bench(command):
-    found, _, total = command("demo")[1].splitlines()[-1].split()[:3]
-    assert int(found) >= 0.85 * int(total) >= 10
+    for band in ("VHF", "433", "868MHz", "2.4G"):
+        words = command("demo", "--band", band)[1].splitlines()[-1].split()
+        found, total, named = (int(words[place]) for place in (0, 2, 6))
+        assert total >= 5 and found >= total - 1 and named >= total - 2
     status, out, _ = command("bench", "--seconds", 0.2)
     assert (status, out.count("MS/s: follows"), "peak memory" in out) == (0, 3, True)

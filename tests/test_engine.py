@@ -8,7 +8,7 @@ from gnuradio.wfm.synth.waveforms.ble import Ble
 from gnuradio.wfm.timing import occupied_stream
 from hypothesis import given
 from hypothesis import strategies as st
-from support import BURSTS, RATE, assert_same, boxes, fsk, model, noise, stream, tones
+from support import BURSTS, RATE, assert_same, boxes, fsk, model, noise, strange, stream
 
 
 @pytest.mark.parametrize("rate", [RATE, None])
@@ -58,8 +58,9 @@ def test_noise_with_a_carrier_dc_and_a_gain_step_gives_no_event():
 
 
 def test_a_strange_signal_is_unknown_and_no_label_stands_out():
-    assert {event.label for event in wfm.classify(tones(100_000), RATE)} == {"unknown"}
-    assert model().predict(tones(40_960)[None], RATE).max() < 0.3
+    samples = strange(100_000)
+    assert {event.label for event in wfm.classify(samples, RATE)} == {"unknown"}
+    assert model().predict(samples[None, :40_960], RATE).max() < 0.3
 
 
 @pytest.mark.parametrize("listen", [wfm.classify, wfm.scan])

@@ -7,7 +7,7 @@ import pmt
 import pytest
 from gnuradio import blocks, gr, wfm
 from gnuradio.wfm.blocks.gate import LEAD_IN, MARGIN
-from gnuradio.wfm.synth.showcase import showcase
+from gnuradio.wfm.synth.showcase import bursts as bursts_of
 from support import RATE, cutter, json_lines, model, run, stream, tag
 
 
@@ -36,8 +36,8 @@ def test_only_the_chosen_label_passes_in_step_with_its_tags(mode, chunk):
 
 
 def test_a_family_passes_its_kinds():
-    samples = showcase("wisun", RATE)
-    bursts = [event for event in wfm.classify(samples, RATE) if model().card.parents.get(event.label) == "fsk"]
+    samples = bursts_of(("wmbus",), RATE, 0.5)
+    bursts = [event for event in wfm.classify(samples, RATE) if event.label == "wmbus"]
     passed, _ = gated("fsk", "zero", 100_000, samples=samples)
     assert bursts
     for burst in bursts:

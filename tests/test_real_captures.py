@@ -7,20 +7,21 @@ from statistics import mean
 
 import pytest
 import real_captures
+import teaching
 from common import recordings
 from gnuradio import wfm
 from support import assert_same, events_from, model
-from teaching import share
 
 pytestmark = pytest.mark.usefixtures("data")
 REACHED = {
     "scan: found": 0.97,
-    "scan: named": 0.43,
-    "scan: no false name": 0.96,
+    "scan: named": 0.95,
+    "scan: measured": 0.99,
+    "scan: no false name": 0.98,
     "scan: in one piece": 1,
     "scan: no stray": 1,
-    "classify: named": 0.4,
-    "classify: no false name": 0.97,
+    "classify: named": 0.97,
+    "classify: no false name": 0.98,
 }
 
 
@@ -34,12 +35,12 @@ def test_the_scores_on_real_bands_hold(data):
 
 
 def test_the_default_model_on_real_recordings():
-    scores = real_captures.summary(model())  # `nr` is a sixth of each share, and its one recording is `unknown`
-    assert scores["recordings right"] >= 0.79
-    assert scores["active time covered"] >= 0.8
+    scores = real_captures.summary(model())
+    assert scores["recordings right"] >= 0.95
+    assert scores["active time covered"] >= 0.85
     assert scores["event time under a wrong label"] <= 0.03
-    assert scores["known signals' time unknown"] <= 0.25
-    assert scores["other signals' time unknown or a relative"] >= 0.85
+    assert scores["known signals' time unknown"] <= 0.05
+    assert scores["other signals' time right, a family or unknown"] >= 0.95
 
 
 @pytest.mark.parametrize(("name", "least"), [("short-range", 0.75), ("long-range", 0.9)])
@@ -54,7 +55,9 @@ def test_a_flowgraph_names_a_real_recording():
     assert_same(events, wfm.classify(samples, rate))
 
 
-def test_dmr_taught_from_a_steady_recording_is_recognised_in_the_others():
-    ((_, samples, rate),) = recordings("other/dmr/dmr_tier3*")
-    taught = wfm.teach("dmr", samples, sample_rate=rate).model
-    assert min(share(taught, "dmr", *other[1:]) for other in recordings("other/dmr/*")) >= 0.9
+def test_twelve_devices_taught_from_one_recording_each():
+    rows = teaching.device_round((0, 15))
+    for command in ("classify", "scan"):
+        own, untaught = ([row[2:] for row in rows if row[:2] == (command, test)] for test in ("own", "untaught"))
+        assert mean(device == said for device, said in own) >= 0.95
+        assert [pair for pair in untaught if pair[1]] == []

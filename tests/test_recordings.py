@@ -1,4 +1,5 @@
 import io
+import json
 import subprocess
 import tarfile
 from pathlib import Path
@@ -13,7 +14,7 @@ from support import RATE, WFM, boxes, json_lines, stream, write_sigmf
 # Whole steps of 8 bits, which every form holds exactly.
 STEPS = np.rint(stream().view(np.float32) * 128)
 SAMPLES = (STEPS / 128).view(np.complex64)
-EXPECTED = [event.to_dict() for event in wfm.classify(SAMPLES, RATE)]
+EXPECTED = json.loads(json.dumps([event.to_dict() for event in wfm.classify(SAMPLES, RATE)]))
 
 
 def encoded(component):
@@ -28,7 +29,8 @@ def check(command):
     def same_events(*arguments, expected=EXPECTED):
         status, out, errors = command("classify", "--json", *arguments)
         assert (status, errors) == (0, "")
-        assert [{key: line[key] for key in EXPECTED[0]} for line in json_lines(out)] == expected != []
+        pairs = zip(json_lines(out), expected, strict=True)
+        assert [{key: line[key] for key in one} for line, one in pairs] == expected != []
         return json_lines(out)
 
     return same_events

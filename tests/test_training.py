@@ -11,8 +11,9 @@ import pytest
 import torch
 from gnuradio import wfm
 from gnuradio.wfm import train
-from gnuradio.wfm.core.card import Taught
+from gnuradio.wfm.core.card import Prototypes
 from gnuradio.wfm.core.front_ends import FrontEnd
+from gnuradio.wfm.core.signatures import pack
 from gnuradio.wfm.train import loop, runs
 from gnuradio.wfm.train.data import recorded
 from gnuradio.wfm.train.preparation import prepare
@@ -86,8 +87,8 @@ def test_a_model_of_continuous_signals_is_silent_on_noise(monkeypatch):
 
 def test_training_replaces_no_file_that_holds_other_work(small, command):
     base = wfm.load()
-    lesson = Taught("bell", base.card.landmarks["ook"][:32], (0.9,))
-    base.with_card(replace(base.card, taught=(lesson,))).save("taught.onnx")
+    lesson = Prototypes("bell", pack(np.ones((1, base.signature_size))), (0.9,))
+    base.with_card(replace(base.card, prototypes=(lesson,))).save("taught.onnx")
     wfm.load("long-range").save("other.onnx")
     Path("paper").mkdir(), Path("paper/results.json").write_text('{"settings": "full"}')
     for *arguments, output, message in (

@@ -32,6 +32,17 @@ class Labels:
         self.all = tuple(dict.fromkeys([*card.labels, *card.taught, *self.kinds]))
         self._own = self.classes - {NOISE, *catalogue()} | {one.label for one in card.prototypes}
         self._general = {UNKNOWN, NOISE} | {parent for label in self.kinds for parent in lineage(label)[1:]}
+        # A network may take a kind that only its sync word names for a sibling of the same width.
+        strict = [kind for kind in self.kinds.values() if kind.needs_evidence and kind.evidence[0].sync]
+        self._general |= {
+            label
+            for label, kind in self.kinds.items()
+            if label in self.classes
+            and any(
+                kind.parent == other.parent and kind.bandwidth[0] <= other.bandwidth[0] < kind.bandwidth[1]
+                for other in strict
+            )
+        }
         # What each lesson is a kind of.
         self._above = {
             lesson.label: {name for one in lesson.fingerprints for name in (*broader(one.was), one.family) if name}

@@ -84,13 +84,17 @@ class Channel:
         pauses = np.flatnonzero(np.diff(on) > SHORTEST_PAUSE)
         return on[np.r_[0, pauses + 1]], on[np.r_[pauses, -1]] + 1
 
-    @cached_property
+    @property
     def longest_burst(self) -> "Channel":
         """Bursts need not share a symbol clock."""
+        return self._longest_part or self
+
+    @cached_property
+    def _longest_part(self) -> "Channel | None":
         starts, stops = self.bursts
         longest = int((stops - starts).argmax())
         if stops[longest] - starts[longest] > 0.9 * len(self.samples):
-            return self
+            return None
         return Channel(self.samples[starts[longest] : max(stops[longest], starts[longest] + 8)], self.rate)
 
     @cached_property

@@ -14,6 +14,8 @@ from .symbols import CLEAR_EYE, keying_at
 FLAT_FAMILIES = ("fsk", "fm", "chirp")
 OVERRULES = 16  # bits
 SHOWS_ITS_RATE = 64  # symbols of a PSK
+SHOWS_ITS_FAMILY = 3000  # cycles of its bandwidth
+CONSTANT_ENVELOPE = 1.15  # a kurtosis that not even one clipped block of SC-FDMA has
 MANY_PULSES = 12  # from which an unknown signal is `ook`
 
 
@@ -66,12 +68,25 @@ def _measured_family(signal: Signal) -> tuple[str | None, bool]:
         is_psk = signal.dips_with_symbols(signal.keying.symbol_rate)
         return ("psk", False) if is_psk else ("fsk", signal.keying.scatter < CLEAR_EYE)
     if lengths := signal.pulse_lengths:
-        return "ook", len(signal.pulses.starts) >= MANY_PULSES and sum(map(len, lengths)) > 2
+        is_coded = len(signal.pulses.starts) >= MANY_PULSES and sum(map(len, lengths)) > 2
+        return "ook", is_coded and not signal.is_noise_like
     if signal.is_flat and signal.carries_speech:
         return "am", True
     if signal.is_flat:
         return ("chirp", False) if signal.chirp else ("psk", False)
     return ("ofdm", True) if signal.subcarrier_spacing else ("psk", False)
+
+
+def _is_as_its_family(signal: Signal, kind: Kind, family: str | None) -> bool:
+    """Whether it shows what every signal of the network's family would, given its length."""
+    is_long = len(signal.samples) / signal.rate * signal.width > SHOWS_ITS_FAMILY
+    if family == "ofdm" and not kind.other_families:
+        return signal.channel().kurtosis > CONSTANT_ENVELOPE and not (
+            kind.is_family and is_long and not signal.subcarrier_spacing
+        )
+    if family == "psk" and kind.is_family and is_long:
+        return bool(signal.psk_symbol_rate)
+    return family != "fm" or not signal.keying or signal.keying.scatter > CLEAR_EYE
 
 
 def _may_be_pilots(spacing: float | None, known: tuple[float, ...]) -> bool:
@@ -89,7 +104,9 @@ def _fits(kind: Kind, evidence: Evidence, signal: Signal, reception: Reception) 
     wide_enough = signal.width >= narrowest or (
         reception.is_clipped and min(narrowest, signal.width) > reception.rate / 2
     )
-    long_enough = signal.duration >= shortest or (reception.goes_on and not kind.needs_evidence)
+    long_enough = max(signal.duration, len(signal.samples) / signal.rate) >= shortest or (
+        reception.goes_on and not kind.needs_evidence
+    )
     return wide_enough and signal.width <= widest and long_enough and signal.duration <= longest
 
 
@@ -123,6 +140,8 @@ class Identifier:
             if is_proven and family in self._families:
                 return Identity(family or label, family, _measure(signal, family), 1 - 2**-NOMINAL)
             return Identity(label, None, _measure(signal, family))
+        if not is_confirmed and not _is_as_its_family(signal, kind, family):
+            return self.identify(signal, UNKNOWN, reception)
         if kind.other_families and not is_confirmed:
             family = self._likelier_family(signal, kind, family)
         measurements = _measure(signal, family)

@@ -49,7 +49,8 @@ def identify(model: Model, samples: Array, segment: Segment, label: str, during:
     if labels.is_taught(found.label) or not (labels.is_own(label) or labels.refines(label, found.label)):
         return scanned
     # The network says more than the scanner. A brief burst may show better in its windows than in a box.
-    if is_lasting and not (kind.is_family or labels.is_own(label) or label == UNKNOWN):
+    is_checked = label in ("ofdm", "psk") or not (kind.is_family or label == UNKNOWN)
+    if is_lasting and is_checked and not labels.is_own(label):
         return scanned
     agrees = found.family and labels.unmeasured(label).family in (found.family, None)
     return Identity(label, found.family, scanned.measurements) if agrees else None

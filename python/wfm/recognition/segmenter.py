@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..core.types import Array
 
 CONTRADICTS = 0.02  # a window that gives the signal's family less than this speaks against it
-PATIENCE = 3  # and this many in a row begin another signal
+PATIENCE, AGREES = 3, 0.5  # this many of them begin another signal, unless one between gives it this much
 CARRIED = 16  # windows of a continuous signal that also count toward its next update
 LONGEST = 1 << 14  # windows in one group
 
@@ -35,7 +35,7 @@ class Segmenter:
         self._count = 0
         self.open: Group | None = None
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
-        self._stop_before_rival = 0
+        self._stop_before_rival = self._against = 0
 
     def feed(self, windows: Iterable[tuple[int, int, int, bool]], likelihoods: Array) -> list[Group]:
         """Take windows, and return the groups that they close.
@@ -45,10 +45,11 @@ class Segmenter:
         """
         closed, group, first = [], self.open, self._count
         for index, (start, stop, best, sure) in enumerate(windows, first):
-            against = False
+            against, agrees = False, True
             if group is not None:
-                if sure and group.label is not None and group.label != best:
-                    against = likelihoods[self._parents[group.label], index - first] < CONTRADICTS
+                if group.label is not None and group.label != best:
+                    likelihood = likelihoods[self._parents[group.label], index - first]
+                    against, agrees = sure and likelihood < CONTRADICTS, likelihood > AGREES
                 pause = start - group.stop
                 if pause > group.hold or (sure and pause > self._holds[best]):
                     closed.append(group)
@@ -61,12 +62,13 @@ class Segmenter:
                     group = Group(index, index, group.stop, stop, *kept)
                     self._rival = None
             if group is None:
-                group, against = Group(index, index, start, stop, update=self._updates[best]), False
-            if not against:
+                group, against, agrees = Group(index, index, start, stop, update=self._updates[best]), False, True
+            self._against = self._against + against if self._rival else 1
+            if agrees or (self._rival and index - self._rival.first > CARRIED):
                 self._rival = None
             elif self._rival is None:
-                self._rival, self._stop_before_rival = Group(index, index, start, stop), group.stop
-            elif index + 1 - self._rival.first >= PATIENCE:
+                self._rival, self._stop_before_rival = Group(index, index, start, stop) if against else None, group.stop
+            elif self._against >= PATIENCE:
                 group.last, group.stop = self._rival.first, self._stop_before_rival
                 if group.last == group.first + 1 and group.stop == self._rival.start and not group.carried:
                     self._rival.first, self._rival.start = group.first, group.start  # an onset may look like anything

@@ -8,6 +8,12 @@ from functools import cache
 from importlib.machinery import all_suffixes
 from pathlib import Path
 
+# Files that a module finds by itself, and does not name.
+FOUND_BY: dict[tuple[str, ...], str] = {
+    ("waveforms", "__init__.py"): "waveforms/*.py",
+    ("core", "catalogue.py"): "catalogue/*.yaml",
+}
+
 
 def _files(module: Path) -> list[Path]:
     """The source or the compiled extension of a module or package, given without its ending."""
@@ -16,6 +22,8 @@ def _files(module: Path) -> list[Path]:
 
 
 def _imported(file: Path) -> Iterator[Path]:
+    if pattern := FOUND_BY.get(file.parts[-2:]):
+        yield from file.parents[1].glob(pattern)
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.ImportFrom) and node.level:
             base = file.parents[node.level - 1].joinpath(*(node.module or "").split("."))
