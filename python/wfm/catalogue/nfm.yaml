@@ -10,3 +10,5 @@ repeat_gap: 0.1
 is_voice: true
 tried_on_air: true
 colour: '#ffe57f'
+evidence:  # a digital squelch code, on a channel with no voice
+  - {symbol_rates: [134.4], tolerance: 0.01, deviation: [100, 1000]}

@@ -64,6 +64,8 @@ class Evidence:
             raise WfmError("rates, tones, spacings and the period must be above 0")
         if self.levels not in (2, 4) or not 0 <= self.tolerance < 0.5 or not 1 <= self.harmonics <= 32:
             raise WfmError("`levels` must be 2 or 4, `tolerance` from 0 to below 0.5, and `harmonics` 1 to 32")
+        if (self.place and not -100 <= self.place[0] <= self.place[1] <= 5000) or self.period > 1e5:
+            raise WfmError("`place` is [least, most], from -100 to 5000 symbols, and the `period` at most 100,000")
         if self.demodulate == "audio" and (len(self.tones) != 2 or not self.sync):
             raise WfmError("`audio` needs `sync` and its two `tones`")
         known = min((len(bits_of(self.preamble) + bits_of(word).replace("x", "")) for word in self.sync), default=24)

@@ -21,7 +21,7 @@ def correlation(pair: Array) -> float:
 
 
 def envelopes(spectrogram: Spectrogram, first: Region, second: Region) -> Array:
-    """The power of each sample of the narrower, of the wider and of their sum, in the middle of their common rows.
+    """The power of each sample of the narrower, of the wider and of their sum, in a stretch where both are on.
 
     Where they overlap, the bins are the narrower one's.
     """
@@ -29,7 +29,10 @@ def envelopes(spectrogram: Spectrogram, first: Region, second: Region) -> Array:
     rows, bins = first.shared_rows(second), range(min(first.low, second.low), max(first.high, second.high))
     size = 2 * scipy.fft.next_fast_len(len(bins) // 2 + 4, real=True)
     count = max(COMPARED_CELLS // size, FEWEST_ROWS)
-    rows = rows[max(len(rows) - count, 0) // 2 :][:count]
+    if len(rows) > count:
+        weakest = np.minimum(*(spectrogram.profile(rows, one.bins) / one.power for one in (narrow, wide)))
+        total = np.cumsum(np.minimum(weakest, 1))
+        rows = rows[int((total[count:] - total[:-count]).argmax()) + 1 :][:count]
     frames = np.zeros((2, len(rows), spectrogram.row_frames, size), np.complex64)
     for part, region in zip(frames, (narrow, wide), strict=True):
         part[..., region.low - bins.start : region.high - bins.start] = spectrogram.frames.cut(rows, region.bins)

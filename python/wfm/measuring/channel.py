@@ -51,7 +51,7 @@ class Channel:
     def of(cls, samples: Array, rate: float, centre: float, width: float, seconds: float = 0) -> "Channel":
         """`centre` and `width` are in Hz. From its strongest burst on, it holds LONGEST samples, or else `seconds`."""
         if len(samples) > (most := int(rate * max(LONGEST / (OVERSAMPLING * width), seconds))):
-            samples = samples[min(_strongest_start(samples, most // 128 + 16), len(samples) - most) :][:most]
+            samples = samples[_strongest_start(samples, most // 128 + 16) :][:most]
         size = scipy.fft.next_fast_len(len(samples))
         new_size = scipy.fft.next_fast_len(max(int(size * OVERSAMPLING * width / rate), 8))
         middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size

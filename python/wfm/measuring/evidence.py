@@ -38,8 +38,11 @@ def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
     lines = [spectrum.near(first.frequency * order) for order in range(1, evidence.harmonics + 1)]
     # A line at a fraction of the tone would make the tone a harmonic of something else.
     lower = (spectrum.near(first.frequency * share) for share in (1 / 2, 2 / 3))
+    # Data that repeat have lines everywhere.
+    beside = (spectrum.strongest(first.frequency * low, first.frequency * (low + 0.04)) for low in (0.95, 1.01))
     return (
         first.size > TONE_SIZE * values.std()
+        and not any(line.height > TONE_HEIGHT and 2 * line.size > first.size for line in beside)
         and sum(line.height > TONE_HEIGHT for line in lines) >= 0.8 * len(lines)
         and not any(line.height > TONE_HEIGHT and 3 * line.size > first.size for line in lower)
     )

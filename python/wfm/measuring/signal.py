@@ -80,6 +80,14 @@ class Signal:
         return (widths, gaps) if share > CLUSTERED and gap_share > CLUSTERED * 0.75 else None
 
     @cached_property
+    def has_flat_pulses(self) -> bool:
+        """As a keyed carrier has, and bursts of OFDM or of noise have not."""
+        starts, widths = (self.pulses.starts - self._start)[-64:], self.pulses.widths[-64:]
+        times = (starts + widths * np.linspace(0.25, 0.75, 9)[:, None])[:, starts > 0]
+        power = np.square(np.abs(self.samples.take((times * self.rate).astype(int), mode="clip")), dtype=float)
+        return bool(power.size and np.mean(power**2) < NOISE_LIKE * power.mean() ** 2)
+
+    @cached_property
     def keying(self) -> Keying | None:
         burst = self.channel().longest_burst
         keying = fsk_keying(burst) if self.is_flat and burst.is_on.mean() > MOSTLY_ON else None

@@ -11,13 +11,12 @@ import numpy as np
 
 from ..core.catalogue import Evidence, bits_of
 from ..core.types import Array
-from .channel import Channel, moving_mean, quantiles
-from .lines import Spectrum
+from .channel import Channel
+from .demodulation import PHASES, soft_symbols
 
-PHASES = 4  # timings that are tried in each symbol
 MOST_SYMBOLS = 6000  # that are searched, unless frames are longer
 FAINTEST = 0.62  # the correlation below which a place is passed over
-MOST_PLACES = 24
+MOST_PLACES, MOST_BURSTS = 24, 8
 _FOUR_LEVELS = {"01": 1, "00": 1 / 3, "10": -1 / 3, "11": -1}
 
 
@@ -45,45 +44,6 @@ def _words(evidence: Evidence) -> list[_Word]:
     return words
 
 
-def _audio(channel: Channel, tones: tuple[float, ...], rate: float) -> Array:
-    """How much more of the first tone there is in each symbol than of the second; 0 where it is neither."""
-    audio, span = channel.frequency - channel.frequency.mean(), round(channel.rate / rate)
-    time = np.arange(len(audio)) / channel.rate
-    first, second = (np.abs(moving_mean(audio * np.exp(2j * np.pi * tone * time), span)) for tone in tones)
-    is_tone = 2 * np.maximum(first, second) ** 2 > 0.4 * moving_mean(np.square(audio), span)
-    return np.tanh(4 * (first - second) / (first + second + 1e-9)) * is_tone
-
-
-def _soft_symbols(channel: Channel, evidence: Evidence, rate: float) -> Array:
-    """(PHASES, symbols)."""
-    count = min(int(len(channel.samples) / channel.rate * rate) - 1, max(MOST_SYMBOLS, int(4.2 * evidence.period)))
-    times = (np.arange(count) + 0.5 + np.arange(PHASES)[:, None] / PHASES) / rate
-    if evidence.demodulate == "frequency":
-        soft = channel.mean_frequency(times, 1 / rate)
-    elif evidence.demodulate == "amplitude":
-        soft = channel.at(np.sqrt(channel.power), times)
-    elif evidence.demodulate == "audio":
-        soft = channel.at(_audio(channel, evidence.tones, rate), times)
-    else:
-        soft = channel.at(channel.samples, times)
-    if evidence.demodulate == "phase-steps":
-        soft = np.angle(soft[:, 1:] * soft[:, :-1].conj())
-    if evidence.demodulate == "phase" and evidence.levels == 4:  # the fourth power has a line at 4 times the carrier
-        line = Spectrum(np.square(np.square(channel.samples)), channel.rate).strongest(-rate / 4, rate / 4)
-        soft *= np.exp(-0.5j * np.pi * line.frequency * times)
-    if evidence.differential and evidence.demodulate == "phase":  # the square of a step shows the carrier's share of it
-        steps = soft[:, 1:] * soft[:, :-1].conj()
-        drift = np.convolve(np.square(steps).sum(axis=0), np.ones(min(24, steps.shape[1])), "same")
-        soft = -np.real(steps * np.exp(-0.5j * np.angle(drift)))
-        soft = np.tanh(2 * soft / (quantiles(np.abs(soft.ravel()), 0.9)[0] or 1))
-    elif evidence.differential:
-        is_on = soft != 0
-        low, high = quantiles(soft[is_on] if is_on.any() else np.zeros(1), 0.05, 0.95)
-        soft = np.tanh(5 * (soft - (low + high) / 2) / (high - low or 1)) * is_on
-        soft = -soft[:, 1:] * soft[:, :-1]
-    return soft
-
-
 def _chance_of(errors: int, length: int) -> float:
     """Bits: that random symbols have no more errors."""
     return length - math.log2(sum(math.comb(length, count) for count in range(errors + 1)))
@@ -103,13 +63,21 @@ def _bits_at(values: Array, word: _Word, correlation: float) -> float:
     return min((length - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(int(wrong.sum()), length))
 
 
-def _places(channel: Channel, evidence: Evidence, rate: float, count: int) -> Array:
-    """At which of the symbols a word may begin."""
-    if not evidence.place:
-        return channel.is_on.take((np.arange(count) * (channel.rate / rate)).astype(int), mode="clip")
-    starts = channel.bursts[0] * (rate / channel.rate)
-    firsts, lasts = (np.searchsorted(starts + edge, np.arange(count)) for edge in evidence.place)
-    return firsts > lasts
+def _searched(channel: Channel, evidence: Evidence, rate: float, length: int) -> tuple[Array, Array]:
+    """The symbols to demodulate, and at which of them a word of that length may begin."""
+    if evidence.place:
+        first, last = evidence.place
+        own, starts = np.arange(first, last + length + 2), channel.bursts[0][:MOST_BURSTS, None] * (rate / channel.rate)
+        return (starts + own).ravel(), np.tile(own <= last, len(starts))
+    count = min(int(len(channel.samples) / channel.rate * rate) - 1, max(MOST_SYMBOLS, int(4.2 * evidence.period)))
+    symbols = np.arange(count)
+    return symbols, channel.is_on.take((symbols * (channel.rate / rate)).astype(int), mode="clip")
+
+
+def _surprise(soft: Array, word: _Word) -> float:
+    """The bits in each of a word's changes of level, since most signals change less often than random bits do."""
+    changes, asked = np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98), np.mean(word.symbols[word.known] > 0)
+    return min(float(-asked * math.log2(changes) - (1 - asked) * math.log2(1 - changes)), 1.0)
 
 
 def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[tuple[float, float]]:
@@ -141,21 +109,16 @@ def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[t
 def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float:
     """The evidence for any of the words, less what the number of tries would have given."""
     words, scale = _words(evidence), 1 + evidence.offset
-    if len(channel.samples) / channel.rate * scale * symbol_rate < max(len(word.symbols) for word in words) + 3:
+    length = max(len(word.symbols) for word in words)
+    if len(channel.samples) / channel.rate * scale * symbol_rate < length + 3:
         return 0.0
-    soft = _soft_symbols(channel, evidence, scale * symbol_rate)
-    allowed = _places(channel, evidence, scale * symbol_rate, soft.shape[1])
+    symbols, allowed = _searched(channel, evidence, scale * symbol_rate, length)
+    soft = soft_symbols(channel, evidence, scale * symbol_rate, symbols)
     found = [match for word in words for match in _matches(soft, word, allowed, evidence.differential)]
     tries = math.log2(2 * len(words))
     places, bits = np.array(found or [(0.0, 0.0)]).T
-    if (
-        evidence.differential and evidence.demodulate != "phase" and soft.any()
-    ):  # most signals change less often than random bits do
-        changes, asked = (
-            np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98),
-            np.mean(words[0].symbols[words[0].known] > 0),
-        )
-        bits *= min(-asked * math.log2(changes) - (1 - asked) * math.log2(1 - changes), 1)
+    if evidence.differential and not evidence.place and soft.any():
+        bits *= _surprise(soft, words[0])
     anywhere = tries + math.log2(max(np.count_nonzero(allowed), 1))
     # Frames may repeat their data too, so a further match counts for only half.
     total = bits.max() - anywhere + np.maximum(np.sort(bits)[:-1] - anywhere, 0).sum() / 2

@@ -79,7 +79,10 @@ def alone(rng: Rng, label: str, emitter: Emitter, snr: float) -> Band:
         rate = next((rate for rate in USUAL_RATES if rate >= wanted), USUAL_RATES[-1])
         seconds = max(8 * emitter.telling_time, (1 << 18) / rate) * 1.15**attempt
         band = Band(rng, rate, int(min(rate * seconds, 1 << 21)))
-        band.add(label, snr, emitter=emitter, gap=max(getattr(emitter, "shortest_gap", 0), seconds / 20))
+        room = max(0.8 * rate - emitter.bandwidth, 0) / 2
+        band.add(
+            label, snr, rng.uniform(-room, room), emitter, gap=max(getattr(emitter, "shortest_gap", 0), seconds / 20)
+        )
         if band.boxes and (not is_packets or 0 < band.boxes[-1].start < band.count / 2 or len(band.boxes) > 2):
             break
     return band

@@ -1,0 +1,57 @@
+"""Soft symbols, in which to look for a sync word."""
+
+import numpy as np
+
+from ..core.catalogue import Evidence
+from ..core.types import Array
+from .channel import Channel, moving_mean, quantiles
+from .lines import Spectrum
+
+PHASES = 4  # timings that are tried in each symbol
+DRIFT_SYMBOLS = 24  # over which a carrier's frequency is taken to be steady
+
+
+def _audio(channel: Channel, tones: tuple[float, ...], rate: float) -> Array:
+    """How much more of the first tone there is in each symbol than of the second; 0 where it is neither."""
+    audio, span = channel.frequency - channel.frequency.mean(), round(channel.rate / rate)
+    time = np.arange(len(audio)) / channel.rate
+    first, second = (np.abs(moving_mean(audio * np.exp(2j * np.pi * tone * time), span)) for tone in tones)
+    is_tone = 2 * np.maximum(first, second) ** 2 > 0.4 * moving_mean(np.square(audio), span)
+    return np.tanh(4 * (first - second) / (first + second + 1e-9)) * is_tone
+
+
+def _reversals(samples: Array) -> Array:
+    """Of the phase. The square of a step shows the carrier's share of it."""
+    steps = samples[:, 1:] * samples[:, :-1].conj()
+    drift = np.convolve(np.square(steps).sum(axis=0), np.ones(min(DRIFT_SYMBOLS, steps.shape[1])), "same")
+    soft = -np.real(steps * np.exp(-0.5j * np.angle(drift)))
+    return np.tanh(2 * soft / (quantiles(np.abs(soft.ravel()), 0.9)[0] or 1))
+
+
+def _changes(soft: Array) -> Array:
+    """Of the level. A pause, which is 0, stays so."""
+    is_on = soft != 0
+    low, high = quantiles(soft[is_on] if is_on.any() else np.zeros(1), 0.05, 0.95)
+    signs = np.tanh(5 * (soft - (low + high) / 2) / (high - low or 1)) * is_on
+    return -signs[:, 1:] * signs[:, :-1]
+
+
+def soft_symbols(channel: Channel, evidence: Evidence, rate: float, symbols: Array) -> Array:
+    """(PHASES, symbols), or one fewer where each is a step. `symbols` count from the channel's start."""
+    times = (symbols + 0.5 + np.arange(PHASES)[:, None] / PHASES) / rate
+    if evidence.demodulate == "frequency":
+        soft = channel.mean_frequency(times, 1 / rate)
+    elif evidence.demodulate == "amplitude":
+        soft = channel.at(np.sqrt(channel.power), times)
+    elif evidence.demodulate == "audio":
+        soft = channel.at(_audio(channel, evidence.tones, rate), times)
+    else:
+        soft = channel.at(channel.samples, times)
+    if evidence.demodulate == "phase-steps":
+        soft = np.angle(soft[:, 1:] * soft[:, :-1].conj())
+    if evidence.demodulate == "phase" and evidence.levels == 4:  # the fourth power has a line at 4 times the carrier
+        line = Spectrum(np.square(np.square(channel.samples)), channel.rate).strongest(-rate / 4, rate / 4)
+        soft *= np.exp(-0.5j * np.pi * line.frequency * times)
+    if evidence.differential:
+        return _reversals(soft) if evidence.demodulate == "phase" else _changes(soft)
+    return soft

@@ -1,0 +1,84 @@
+"""What each family of modulation measures, and which family a signal's measurements show."""
+
+from ..core.catalogue import Kind
+from ..core.measurements import RATE_ERROR, Measurements
+from .constellation import constellation
+from .evidence import Found, is_among
+from .signal import Signal
+from .symbols import CLEAR_EYE, keying_at
+
+FLAT_FAMILIES = ("fsk", "fm", "chirp")
+SHOWS_ITS_FAMILY = 3000  # cycles of its bandwidth
+CONSTANT_ENVELOPE = 1.15  # a kurtosis that not even one clipped block of SC-FDMA has
+MANY_PULSES = 12  # from which a signal is `ook`
+BARE_PULSE = 8  # cycles of its bandwidth; a shorter pulse has no room for symbols or sound
+SLOW_KEYING = 25e3  # Hz; on-off keying that is narrower may pass for speech or for PSK
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
+    return value and float(f"{value:.{digits}g}")
+
+
+def measure(signal: Signal, family: str | None, found: Found | None = None) -> Measurements:
+    """What applies to its family. `found` is the evidence that named it."""
+    symbol_rate = found.symbol_rate if found else None
+    if family == "fsk":
+        keying = signal.keying
+        if found and symbol_rate and found.levels:
+            rate = keying.symbol_rate if keying and is_among(symbol_rate, keying[:1], RATE_ERROR) else symbol_rate
+            if not keying or keying[:2] != (rate, found.levels):
+                keying = keying_at(signal.channel().longest_burst, rate, found.levels)
+        if not keying:
+            return Measurements(symbol_rate=_rounded(symbol_rate, 5))
+        rate, levels, deviation, _ = keying
+        return Measurements(symbol_rate=_rounded(rate, 5), levels=levels, deviation=_rounded(deviation, 3))
+    if family == "psk" and (measured := symbol_rate or signal.psk_symbol_rate):
+        return Measurements(symbol_rate=_rounded(measured, 5), modulation=constellation(signal.channel(), measured))
+    if family == "ofdm":
+        return Measurements(subcarrier_spacing=_rounded(signal.subcarrier_spacing, 4))
+    if family == "chirp" and signal.chirp:
+        return Measurements(chirp_bandwidth=_rounded(signal.chirp[0], 3), spreading_factor=signal.chirp[1])
+    if family in ("ook", None) and signal.pulse_lengths:
+        return Measurements(pulse_widths=signal.pulse_lengths[0], gap_widths=signal.pulse_lengths[1] or None)
+    return Measurements()
+
+
+def _is_keyed_on_and_off(signal: Signal) -> bool:
+    lengths = signal.pulse_lengths
+    is_coded = lengths and len(signal.pulses.starts) >= MANY_PULSES and sum(map(len, lengths)) > 2
+    return bool(is_coded and signal.has_flat_pulses)
+
+
+def has_clear_keying(signal: Signal) -> bool:
+    return bool(signal.keying and signal.keying.scatter < CLEAR_EYE)
+
+
+def measured_family(signal: Signal) -> tuple[str | None, bool]:
+    """For a signal with no name: whose measurements it has, and whether they prove that family."""
+    if signal.keying:
+        is_psk = signal.dips_with_symbols(signal.keying.symbol_rate)
+        return ("psk", False) if is_psk else ("fsk", has_clear_keying(signal))
+    if signal.pulse_lengths:
+        return "ook", _is_keyed_on_and_off(signal)
+    if not signal.is_flat:
+        return ("ofdm", True) if signal.subcarrier_spacing else ("psk", False)
+    return ("am", True) if signal.carries_speech else ("chirp", False) if signal.chirp else ("psk", False)
+
+
+def may_be_of(signal: Signal, kind: Kind, family: str | None) -> bool:
+    """Whether it shows what every signal of the network's family would, given its length."""
+    must_show = kind.is_family and len(signal.samples) / signal.rate * signal.width > SHOWS_ITS_FAMILY
+    if family == "ofdm" and not kind.other_families:
+        return signal.channel().kurtosis > CONSTANT_ENVELOPE and (not must_show or bool(signal.subcarrier_spacing))
+    if family in ("am", "fm", "psk") and signal.width < SLOW_KEYING and _is_keyed_on_and_off(signal):
+        return bool(signal.pulses.widths.min() * signal.width > BARE_PULSE)
+    if family == "psk" and must_show:
+        return bool(signal.psk_symbol_rate)
+    return family != "fm" or not has_clear_keying(signal)
+
+
+def likelier_family(signal: Signal, kind: Kind, usual: str | None) -> str | None:
+    """Of a kind with two, by its envelope: flat, nearly so, or like noise."""
+    alike = FLAT_FAMILIES if signal.is_flat else ("ofdm", "am") if signal.is_noise_like else ("psk", "am")
+    families = (usual, *kind.other_families)
+    return next((family for family in (*alike, "psk") if family in families), usual)
