@@ -9,8 +9,8 @@ symbol_rates: [1M, 2M, 500k]  # the last is how the coded PHY measures
 hangover: 0
 tried_on_air: true
 evidence:
-  - {symbol_rates: [1M, 2M], sync: ['01101011011111011001000101110001']}  # the advertising address
-  - {symbol_rates: [1M], sync: ['0x3C3C3C3C3C3C']}  # the coded PHY's preamble
+  - {symbol_rates: [1M, 2M], place: [0, 40], sync: ['01101011011111011001000101110001']}  # the advertising address
+  - {symbol_rates: [1M], place: [0, 40], sync: ['0x3C3C3C3C3C3C']}  # the coded PHY's preamble
   # A connection's address is random. Classic Bluetooth and the nRF24 have these rates with an index of 0.32.
   - {symbol_rates: [1M], deviation: [210k, 290k]}
   - {symbol_rates: [2M], deviation: [420k, 580k]}

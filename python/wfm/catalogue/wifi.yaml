@@ -12,5 +12,6 @@ fills_band: true
 tried_on_air: true
 evidence:
   - {subcarrier_spacings: [312.5k]}
-  - {symbol_rates: [11M], demodulate: phase, sync: ['10110111000'], period: 11, family: psk}  # 802.11b's Barker code
+  # 802.11b's Barker code
+  - {symbol_rates: [11M], demodulate: phase, sync: ['10110111000'], period: 11, spreading: true, family: psk}
 colour: '#4fc3f7'

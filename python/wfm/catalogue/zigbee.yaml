@@ -15,4 +15,5 @@ evidence:  # the chips of symbols 0 to 7 read as MSK, of which 8 to 15 are the i
            '0101110011011001110000001110111', '1111010111001101100111000000111',
            '1110111101011100110110011100000', '0000111011110101110011011001110']
     period: 32
+    spreading: true
 colour: '#fff176'

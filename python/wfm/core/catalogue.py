@@ -45,6 +45,7 @@ class Evidence:
     differential: bool = False  # a 1 is a change from the symbol before
     place: tuple[float, float] | None = None  # the limits of where it begins, in symbols from a burst's start
     period: float = 0  # symbols; the word comes again at multiples of this
+    spreading: bool = False  # one of the words comes in every period
     tones: tuple[float, ...] = ()  # any of these in the demodulated signal; or for `audio`, its two tones
     harmonics: int = 1  # of the tone, that must all show
     subcarrier_spacings: tuple[float, ...] = ()
@@ -66,6 +67,8 @@ class Evidence:
             raise WfmError("`levels` must be 2 or 4, `tolerance` from 0 to below 0.5, and `harmonics` 1 to 32")
         if (self.place and not -100 <= self.place[0] <= self.place[1] <= 5000) or self.period > 1e5:
             raise WfmError("`place` is [least, most], from -100 to 5000 symbols, and the `period` at most 100,000")
+        if self.spreading and not (self.period >= 8 and self.period % 1 == 0):
+            raise WfmError("`spreading` needs a `period` of 8 or more whole symbols")
         if self.demodulate == "audio" and (len(self.tones) != 2 or not self.sync):
             raise WfmError("`audio` needs `sync` and its two `tones`")
         known = min((len(bits_of(self.preamble) + bits_of(word).replace("x", "")) for word in self.sync), default=24)

@@ -50,6 +50,7 @@ class Decider:
         while len(self._lineage) < len(self.names) and (self.parent[self._lineage[-1]] != self._lineage[-1]).any():
             self._lineage.append(self.parent[self._lineage[-1]])
             self.families[self._lineage[0], self._lineage[-1]] = 1
+        self._ancestors = np.argwhere(self.families > np.eye(len(self.names))).tolist()
         self._to_parent = np.eye(len(self.names), dtype=np.float32)[self.parent]
         # Probabilities times this share that of `unknown` evenly among the labels.
         self.spread = np.eye(len(self.names), len({*card.labels, *card.taught}), dtype=np.float32)
@@ -63,6 +64,14 @@ class Decider:
                 for k in kinds
             ]
         ).T
+
+    def with_kinds(self, probabilities: Array) -> Array:
+        """(labels, rows): each label's probability with its kinds'. BLAS would wake threads for a product."""
+        own = np.ascontiguousarray(probabilities.T)
+        wide = own.copy()
+        for kind, ancestor in self._ancestors:
+            wide[ancestor] += own[kind]
+        return wide
 
     def restricted(self, probabilities: Array, extent: Extent) -> Array:
         """What the catalogue rules out goes to the label's family, or if that is ruled out too, to `unknown`."""

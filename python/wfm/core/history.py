@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .labels import Identity, Labels
 from .measurements import RATE_ERROR
+from .types import CARRIER, UNKNOWN
 
 FIRST_LOOKS, RARE = 4, 16  # a lasting signal is measured at its first updates, and then at one in so many
 
@@ -13,30 +14,40 @@ class History:
     identity: Identity | None = None
     updates: int = 0  # since its last burst began
 
-    def is_due(self, has_begun: bool, may_change: bool) -> bool:
+    def is_due(self, has_begun: bool, rare: int = RARE) -> bool:
         """Whether its next event should be measured. `has_begun` says that this is a new burst."""
-        updates = 0 if has_begun else self.updates + 1
-        is_settled = self.identity and self.identity.measurements.measured() and not may_change
-        return updates % RARE == 0 or (updates < FIRST_LOOKS and not is_settled)
+        if has_begun or (self.updates + 1) % rare == 0 or not (known := self.identity):
+            return True
+        is_settled = known.label not in (known.family, UNKNOWN) and known.measurements.measured()
+        return self.updates + 1 < FIRST_LOOKS and not is_settled
 
     def count(self, has_begun: bool) -> None:
         self.updates = 0 if has_begun else self.updates + 1
 
-    def add(self, new: Identity, labels: Labels) -> Identity:
-        """A name that evidence gave stands until other evidence or another symbol rate speaks against it."""
-        old, taken = self.identity, (new.fingerprint, new.pulse_count)
-        if (
-            old
-            and old.confidence
-            and (not new.confidence or labels.refines(old.label, new.label))
-            and new.label != old.label
-        ):
-            rates = old.measurements.symbol_rate, new.measurements.symbol_rate
-            differs = rates[0] and rates[1] and abs(rates[0] / rates[1] - 1) > 2 * RATE_ERROR
-            if not (new.measurements.levels and differs):
-                new = old._replace(measurements=new.measurements) if new.family == old.family else old
-        if old and new.label == old.label:
-            kept = new.measurements if new.measurements.measured() else old.measurements
-            new = Identity(new.label, new.family or old.family, kept, new.confidence or old.confidence)
-        self.identity = new
-        return new._replace(fingerprint=taken[0], pulse_count=taken[1])
+    def add(self, new: Identity, labels: Labels, is_measured: bool = False) -> Identity:
+        """What to call it now. The fingerprint, if `new` has one, is passed on and not kept."""
+        old, kept = self.identity, new
+        if old is None and new.fingerprint is None:
+            self.identity = new
+            return new
+        if old and _stands(old, new, labels, is_measured):
+            kept = old._replace(measurements=new.measurements) if new.family == old.family else old
+        if old and kept.label == old.label:
+            measurements = kept.measurements if kept.measurements.measured() else old.measurements
+            kept = Identity(old.label, kept.family or old.family, measurements, kept.confidence or old.confidence)
+        self.identity = kept._replace(fingerprint=None)
+        return kept._replace(fingerprint=new.fingerprint, pulse_count=new.pulse_count)
+
+
+def _stands(old: Identity, new: Identity, labels: Labels, is_measured: bool) -> bool:
+    """A name that evidence gave stands until other evidence or another symbol rate speaks against it.
+
+    A mere family also gives way when a new look shows another.
+    """
+    says_less = labels.refines(old.label, new.label) or new.label == CARRIER
+    if not old.confidence or new.label == old.label or (new.confidence and not says_less):
+        return False
+    if is_measured and old.label == old.family and not says_less:
+        return False
+    rates = old.measurements.symbol_rate, new.measurements.symbol_rate
+    return not (new.measurements.levels and rates[0] and rates[1] and abs(rates[0] / rates[1] - 1) > 2 * RATE_ERROR)

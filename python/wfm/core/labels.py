@@ -43,6 +43,7 @@ class Labels:
                 for other in strict
             )
         }
+        self._unmeasured: dict[str, Identity] = {}
         # What each lesson is a kind of.
         self._above = {
             lesson.label: {name for one in lesson.fingerprints for name in (*broader(one.was), one.family) if name}
@@ -61,6 +62,8 @@ class Labels:
 
     def refines(self, new: str, old: str) -> bool:
         """Whether the one label says all that the other did."""
+        if old == new:
+            return True
         if old == UNKNOWN:
             return new not in (CARRIER, NOISE)
         return all(part in self.parts(old) or old in self._broader(part) for part in self.parts(new))
@@ -78,7 +81,10 @@ class Labels:
 
     def unmeasured(self, label: str) -> Identity:
         """A kind with two modulations has no family until it is measured."""
-        return Identity(label, None if label in self._own or kind_of(label).other_families else family_of(label))
+        if label not in self._unmeasured:
+            has_one = not (label in self._own or kind_of(label).other_families)
+            self._unmeasured[label] = Identity(label, family_of(label) if has_one else None)
+        return self._unmeasured[label]
 
     def with_kinds(self, labels: set[str]) -> set[str]:
         """These, and all that may be kinds of them."""

@@ -23,7 +23,8 @@ class Measurements:
     modulation: str | None = None  # of PSK and QAM
 
     def measured(self) -> dict[str, Any]:
-        return {name: value for name in MEASURED if (value := getattr(self, name)) is not None}
+        values = vars(self)
+        return {name: values[name] for name in MEASURED if values[name] is not None}
 
     def measurements_text(self) -> str:
         """Such as "4-FSK, 4800 Bd, ±1.9 kHz"."""

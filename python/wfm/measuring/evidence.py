@@ -10,11 +10,12 @@ from ..core.measurements import RATE_ERROR
 from .lines import Spectrum
 from .pulses import Pulses
 from .signal import Signal
-from .symbols import CLEAR_EYE
+from .symbols import keying_at
 from .sync import sync_bits
 
 ENOUGH = 11  # bits of evidence for a sync word, beyond chance
 NOMINAL = 7  # bits that a rate, a tone or a rhythm is given, since no chance can be worked out for them
+WIDE_OPEN_EYE, CLOSED_EYE = 0.45, 1.15  # of the scatter that is allowed without a sync word
 TONE_ERROR, TONE_HEIGHT, TONE_SIZE = 0.002, 25, 0.015  # the size is over that of all the demodulated signal
 TONE_CYCLES = 60, 150  # the fewest that show a tone, and as many as are sure to
 FEWEST_PULSES = 7
@@ -79,11 +80,14 @@ def _sync(signal: Signal, evidence: Evidence) -> Found | None:
             continue
         if measured and abs(measured / rate - 1) < evidence.tolerance + RATE_ERROR:
             rate = measured if evidence.tolerance > RATE_ERROR / 2 else rate
-        elif keying and keying.scatter < CLEAR_EYE:
+        elif keying and keying.scatter < WIDE_OPEN_EYE:
             continue
         least_width = 3 * max(evidence.tones, default=0) or rate * (0.55 if evidence.demodulate == "frequency" else 0.9)
         if (bits := sync_bits(signal.channel(least_width), evidence, rate)) > ENOUGH:
-            return Found(bits, rate, evidence.levels)
+            # A smooth wave may follow four levels for a while, but has no eye.
+            needs_eye = evidence.demodulate == "frequency" and evidence.levels == 4 and bits < 3 * ENOUGH
+            eye = keying_at(signal.channel().longest_burst, rate, 4) if needs_eye else None
+            return None if eye and eye.scatter > CLOSED_EYE else Found(bits, rate, evidence.levels)
     return None
 
 
@@ -92,6 +96,10 @@ def is_among(value: float | None, choices: tuple[float, ...], tolerance: float) 
 
 
 def find(signal: Signal, evidence: Evidence) -> Found | None:
+    # Too little time for so many pulses spares the search for them.
+    span = len(signal.samples) / signal.rate
+    if evidence.pulse_interval and span < FEWEST_PULSES * evidence.pulse_interval[0] and not len(signal.earlier.starts):
+        return None
     if evidence.pulse_width and not _has_rhythm(signal.pulses, evidence, evidence.pulse_width):
         return None
     if evidence.subcarrier_spacings and not signal.has_spacing(evidence.subcarrier_spacings):

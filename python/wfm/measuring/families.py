@@ -1,5 +1,7 @@
 """What each family of modulation measures, and which family a signal's measurements show."""
 
+import numpy as np
+
 from ..core.catalogue import Kind
 from ..core.measurements import RATE_ERROR, Measurements
 from .constellation import constellation
@@ -11,7 +13,8 @@ FLAT_FAMILIES = ("fsk", "fm", "chirp")
 SHOWS_ITS_FAMILY = 3000  # cycles of its bandwidth
 CONSTANT_ENVELOPE = 1.15  # a kurtosis that not even one clipped block of SC-FDMA has
 MANY_PULSES = 12  # from which a signal is `ook`
-BARE_PULSE = 8  # cycles of its bandwidth; a shorter pulse has no room for symbols or sound
+BARE_PULSE = 12  # cycles of its bandwidth; a shorter pulse has no room for symbols or sound
+EXACT = 0.08  # of a gap
 SLOW_KEYING = 25e3  # Hz; on-off keying that is narrower may pass for speech or for PSK
 
 
@@ -44,9 +47,12 @@ def measure(signal: Signal, family: str | None, found: Found | None = None) -> M
 
 
 def _is_keyed_on_and_off(signal: Signal) -> bool:
-    lengths = signal.pulse_lengths
-    is_coded = lengths and len(signal.pulses.starts) >= MANY_PULSES and sum(map(len, lengths)) > 2
-    return bool(is_coded and signal.has_flat_pulses)
+    """A longer pulse may be a packet, unless the gaps take a few exact lengths."""
+    if not (lengths := signal.pulse_lengths) or len(signal.pulses.starts) < MANY_PULSES or sum(map(len, lengths)) < 3:
+        return False
+    is_exact = np.abs(signal.pulses.gaps[:, None] / lengths[1][:3] - 1) < EXACT
+    has_code = np.count_nonzero(is_exact.mean(axis=0) > 0.15) > 1 and is_exact.any(axis=1).mean() > 0.8
+    return (has_code or min(lengths[0]) * signal.width < BARE_PULSE) and signal.has_flat_pulses
 
 
 def has_clear_keying(signal: Signal) -> bool:
@@ -71,7 +77,7 @@ def may_be_of(signal: Signal, kind: Kind, family: str | None) -> bool:
     if family == "ofdm" and not kind.other_families:
         return signal.channel().kurtosis > CONSTANT_ENVELOPE and (not must_show or bool(signal.subcarrier_spacing))
     if family in ("am", "fm", "psk") and signal.width < SLOW_KEYING and _is_keyed_on_and_off(signal):
-        return bool(signal.pulses.widths.min() * signal.width > BARE_PULSE)
+        return False
     if family == "psk" and must_show:
         return bool(signal.psk_symbol_rate)
     return family != "fm" or not has_clear_keying(signal)

@@ -11,6 +11,7 @@ from .families import FLAT_FAMILIES, has_clear_keying, likelier_family, may_be_o
 from .signal import SPACING_ERROR, Signal
 
 OVERRULES = 16  # bits; a short word may turn up in another standard's data, so it takes these to overrule the network
+BEYOND_DOUBT = 21  # bits
 SHOWS_ITS_RATE = 64  # symbols of a PSK
 
 
@@ -21,6 +22,7 @@ class Reception(NamedTuple):
     frequency: float | None  # of the signal, at RF
     is_clipped: bool  # it may go on past the edge of the receiver's band
     goes_on: bool  # past its samples, in time
+    is_update: bool = False  # it was on before them
 
 
 class _Match(NamedTuple):
@@ -37,6 +39,8 @@ def _fits(kind: Kind, evidence: Evidence, signal: Signal, reception: Reception) 
     (narrowest, widest), (shortest, longest) = kind.bandwidth, kind.duration
     may_be_a_slice = reception.is_clipped and not evidence.sync and widest < 1.5 * reception.rate
     if reception.rate < kind.lowest_rate or may_be_a_slice or signal.width > widest or signal.duration > longest:
+        return False
+    if evidence.place and reception.is_update:
         return False
     may_be_wider = reception.is_clipped and min(narrowest, signal.width) > reception.rate / 2
     may_be_longer = reception.goes_on and not kind.needs_evidence
@@ -78,7 +82,7 @@ class Identifier:
         else:
             is_confirmed = family == "chirp" and bool(signal.chirp)
         others = [other for other in self._kinds if not is_confirmed or label in lineage(other)[1:]]
-        match = self._best_match(signal, others, reception)
+        match = self._best_match(signal, sorted(others, key=lambda other: other != label), reception)
         is_rival = match and not kind.is_family and label not in (UNKNOWN, *lineage(match.label))
         if match and not (is_rival and match.found.symbol_rate and match.found.bits < OVERRULES):
             return _named(signal, match)
@@ -111,12 +115,14 @@ class Identifier:
         return found if is_fsk else Identity(CARRIER, None)
 
     def _best_match(self, signal: Signal, labels: list[str], reception: Reception) -> _Match | None:
-        matches = [
-            _Match(label, evidence.family or family_of(label), found)
-            for label in labels
-            for evidence in self._kinds[label].evidence
-            if _fits(self._kinds[label], evidence, signal, reception) and (found := find(signal, evidence))
-        ]
+        """The `labels` are tried in turn, until one is beyond doubt."""
+        matches: list[_Match] = []
+        for label, evidence in ((name, one) for name in labels for one in self._kinds[name].evidence):
+            sure = next((match.label for match in matches if match.found.bits > BEYOND_DOUBT), None)
+            if sure and not (sure in lineage(label)[1:] or (sure == label and evidence.family)):
+                continue  # it is neither a kind of that one, nor its other modulation
+            if _fits(self._kinds[label], evidence, signal, reception) and (found := find(signal, evidence)):
+                matches.append(_Match(label, evidence.family or family_of(label), found))
 
         def rank(match: _Match) -> tuple[int, float, bool, bool]:
             """The most specific, then the best shown. Its envelope and then its frequency break a tie."""

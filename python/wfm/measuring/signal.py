@@ -22,7 +22,7 @@ FEWEST_IN_A_PACKET = 64  # symbols; in one pulse of a train, fewer are a clipped
 MOSTLY_ON = 0.88  # the share of an FSK's burst
 SPACING_ERROR = 0.01
 CARRIER_BAND = 100  # Hz
-SHORTEST_GAP = 12  # times shorter than the pulses
+SHORTEST_GAP = 0.65  # of the shortest usual pulse; no line code has only shorter gaps
 STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
 FEWEST_PULSES, CLUSTERED = 4, 0.8  # the latter is the share of pulses and gaps whose lengths must recur
 
@@ -75,7 +75,7 @@ class Signal:
         if len(self.pulses.starts) < FEWEST_PULSES:
             return None
         (widths, share), (gaps, gap_share) = commonest(self.pulses.widths), commonest(self.pulses.gaps)
-        if gaps and widths and widths[0] > SHORTEST_GAP * gaps[0]:
+        if gaps and widths and max(gaps[:3]) < SHORTEST_GAP * min(widths[:3]):
             return None  # dips, as PSK has between its symbols
         return (widths, gaps) if share > CLUSTERED and gap_share > CLUSTERED * 0.75 else None
 

@@ -93,7 +93,8 @@ def keying_at(channel: Channel, rate: float, levels: int) -> Keying | None:
     """For a signal whose sync word has shown its levels and its rate."""
     if not len(values := _eye(channel, rate)):
         return None
-    return Keying(rate, levels, (_two_levels(values) if levels == 2 else _fit(values, levels))[1])
+    scatter, deviation, _ = _two_levels(values) if levels == 2 else _fit(values, levels)
+    return Keying(rate, levels, deviation, scatter / OPEN_EYE)
 
 
 def _transition_lines(channel: Channel) -> Iterator[list[Line]]:

@@ -15,7 +15,8 @@ from .channel import Channel
 from .demodulation import PHASES, soft_symbols
 
 MOST_SYMBOLS = 6000  # that are searched, unless frames are longer
-FAINTEST = 0.62  # the correlation below which a place is passed over
+FAINTEST = {"phase": 0.52, "two levels": 0.62, "four levels": 0.87}  # the correlation at a place that is worth a look
+CODES, SPREAD = 12, 0.7  # periods of a spreading code, and their least mean correlation
 MOST_PLACES, MOST_BURSTS = 24, 8
 _FOUR_LEVELS = {"01": 1, "00": 1 / 3, "10": -1 / 3, "11": -1}
 
@@ -80,10 +81,9 @@ def _surprise(soft: Array, word: _Word) -> float:
     return min(float(-asked * math.log2(changes) - (1 - asked) * math.log2(1 - changes)), 1.0)
 
 
-def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[tuple[float, float]]:
-    """The best places, in symbols, with their bits."""
-    values, length = soft.ravel(), len(word.symbols)
-    mask, is_real = word.known.astype(float), not np.iscomplexobj(soft)
+def _correlations(soft: Array, word: _Word, is_signed: bool) -> Array:
+    """From 0 to 1, at each place of the flattened symbols."""
+    values, mask, is_real = soft.ravel(), word.known.astype(float), not np.iscomplexobj(soft)
     reference = (word.symbols - is_real * word.symbols[word.known].mean()) * mask
     energy = np.correlate(np.square(np.abs(values)), mask)
     if is_real:
@@ -92,41 +92,60 @@ def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[t
     sizes = sizes if is_signed else np.abs(sizes)
     if np.iscomplexobj(reference):  # a mirrored spectrum
         sizes = np.maximum(sizes, np.abs(np.correlate(values, reference.conj())))
-    sizes /= np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * np.sum(np.abs(reference) ** 2))
+    return sizes / np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * np.sum(np.abs(reference) ** 2))
+
+
+def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[tuple[float, float]]:
+    """The best places, in symbols, with their bits."""
+    sizes, length = _correlations(soft, word, is_signed), len(word.symbols)
+    faintest = FAINTEST["phase" if np.iscomplexobj(soft) else "four levels" if word.bits_a_symbol > 1 else "two levels"]
     found: list[tuple[float, float]] = []
-    likely = np.flatnonzero(sizes > FAINTEST - 0.1 * (not is_real))
+    likely = np.flatnonzero(sizes > faintest)
     likely = likely[places[likely % soft.shape[1]]]
     for index in likely[np.argsort(-sizes[likely])[: 2 * MOST_PLACES]].tolist():
         phase, symbol = divmod(index, soft.shape[1])
         place = symbol + phase / PHASES
         if symbol + length <= soft.shape[1] and all(abs(place - other) > 0.9 * length for other, _ in found):
-            found.append((place, _bits_at(values[index : index + length], word, float(sizes[index]))))
-            if len(found) == MOST_PLACES or (len(found) > 3 and max(bits for _, bits in found) < 8):
+            found.append((place, _bits_at(soft[phase, symbol : symbol + length], word, float(sizes[index]))))
+            if len(found) == MOST_PLACES or (len(found) > 2 and max(bits for _, bits in found) < 8):
                 break
     return found
 
 
+def _spreading_bits(soft: Array, words: list[_Word], period: int) -> float:
+    """A spreading code fills the signal: at one timing, each of CODES periods in a row holds one of the words."""
+    if (periods := soft.shape[1] // period - 1) < CODES:
+        return 0.0
+    sizes = np.resize(np.max([_correlations(soft, word, False) for word in words], axis=0), soft.shape)
+    totals = np.cumsum(sizes[:, : periods * period].reshape(PHASES, periods, period), axis=1)
+    means = (totals[:, CODES - 1 :] - totals[:, : periods - CODES + 1]) / (CODES - 1)
+    best, usual = float(means.max()), float(np.median(means[:, means.max(axis=(0, 2)).argmax()]))
+    return -CODES * math.log2(max(1 - best**2, 0.05)) * 2 if best > max(SPREAD, usual + 0.3) else 0.0
+
+
 def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float:
     """The evidence for any of the words, less what the number of tries would have given."""
-    words, scale = _words(evidence), 1 + evidence.offset
-    length = max(len(word.symbols) for word in words)
-    if len(channel.samples) / channel.rate * scale * symbol_rate < length + 3:
+    words, rate = _words(evidence), (1 + evidence.offset) * symbol_rate
+    length, period = max(len(word.symbols) for word in words), (1 + evidence.offset) * evidence.period
+    if len(channel.samples) / channel.rate * rate < length + 3:
         return 0.0
-    symbols, allowed = _searched(channel, evidence, scale * symbol_rate, length)
-    soft = soft_symbols(channel, evidence, scale * symbol_rate, symbols)
-    found = [match for word in words for match in _matches(soft, word, allowed, evidence.differential)]
-    tries = math.log2(2 * len(words))
-    places, bits = np.array(found or [(0.0, 0.0)]).T
-    if evidence.differential and not evidence.place and soft.any():
+    symbols, allowed = _searched(channel, evidence, rate, length)
+    if evidence.spreading:
+        return _spreading_bits(
+            soft_symbols(channel, evidence, rate, symbols[: 10 * CODES * length]), words, int(period)
+        )
+    soft = soft_symbols(channel, evidence, rate, symbols)
+    if not (found := [match for word in words for match in _matches(soft, word, allowed, evidence.differential)]):
+        return 0.0
+    (places, bits), tries = np.array(found).T, math.log2(2 * len(words))
+    if evidence.differential and not evidence.place:
         bits *= _surprise(soft, words[0])
-    anywhere = tries + math.log2(max(np.count_nonzero(allowed), 1))
     # Frames may repeat their data too, so a further match counts for only half.
-    total = bits.max() - anywhere + np.maximum(np.sort(bits)[:-1] - anywhere, 0).sum() / 2
-    period = scale * evidence.period
-    if period and bits.max() > tries + math.log2(period) + 2:
-        # A further match is then one of only as many tries as it lies periods away.
-        apart = np.abs(places[:, None] - places)
-        aligned = (np.abs((apart / period + 0.5) % 1 - 0.5) * period < 0.8 + 1e-4 * apart) & (apart > period / 2)
-        gains = np.maximum(bits - tries - np.log2(1 + apart / period), 0) / 2
-        total = float(np.max(bits + (aligned * gains).sum(axis=1))) - anywhere
-    return float(total)
+    anywhere = tries + math.log2(max(np.count_nonzero(allowed), 1))
+    if not period or bits.max() <= tries + math.log2(period) + 2:
+        return float(bits.max() - anywhere + np.maximum(np.sort(bits)[:-1] - anywhere, 0).sum() / 2)
+    # With a period, a further match is one of only as many tries as it lies periods away.
+    apart = np.abs(places[:, None] - places)
+    aligned = (np.abs((apart / period + 0.5) % 1 - 0.5) * period < 0.8 + 1e-4 * apart) & (apart > period / 2)
+    gains = np.maximum(bits - tries - np.log2(1 + apart / period), 0) / 2
+    return float(np.max(bits + (aligned * gains).sum(axis=1))) - anywhere

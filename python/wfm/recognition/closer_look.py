@@ -4,13 +4,12 @@ All choices follow from the stream's own positions, so the events do not depend 
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from ..core.budget import Budget
 from ..core.events import Event
-from ..core.history import History
+from ..core.history import RARE, History
 from ..core.labels import Identity
 from ..core.model import Model
 from ..core.types import NOISE, Array
@@ -22,6 +21,7 @@ CONTEXT = 3.0, 1 << 18  # seconds or samples of earlier events, since one may ho
 LEAD = 2  # windows before an event
 # Looks that can be taken at once, and then in each second: where the name may depend on it, and elsewhere.
 FOR_NAMES, FOR_NUMBERS = (100, 40), (4, 0.1)
+RELOOK_RATE = 2.5e6  # above it, a lasting signal is measured again ever more seldom
 NUMBERS_A_SECOND = 1e6  # over the rate: a slower stream leaves time for more
 
 
@@ -33,6 +33,7 @@ class CloserLook:
         self._rate = rate = segment.rate or ASSUMED_RATE
         numbers = FOR_NUMBERS[0], min(max(FOR_NUMBERS[1], NUMBERS_A_SECOND / rate), FOR_NAMES[1])
         self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*numbers)}
+        self._rare = max(RARE, int(RARE * rate / RELOOK_RATE))
         self._lead, self._context = LEAD * model.window, int(min(CONTEXT[0] * rate, CONTEXT[1]))
         self._pieces: list[tuple[int, Array]] = []  # each with its first sample
         self._run: range = range(0)  # the samples of the latest events that are context
@@ -47,7 +48,7 @@ class CloserLook:
         """Copies what a look may yet need: of the event that is open, and of any that starts from `next_from`."""
         rest = self._first_needed(next_from)
         spans = [(rest, 1 << 62)]
-        if open_from is not None and self._may_be_due(open_from):
+        if open_from is not None and self._is_due(open_from):
             spans.insert(0, (self._first_needed(open_from), min(open_from + LONGEST, rest)))
         kept = []
         for first, samples in self._pieces:
@@ -62,9 +63,9 @@ class CloserLook:
     def _is_update(self, start: int) -> bool:
         return bool(self._last and self._last.ongoing and self._last.sample_stop == start)
 
-    def _may_be_due(self, start: int) -> bool:
-        """Whatever label the event that starts there will get."""
-        return not self._is_update(start) or self._history.is_due(False, True)
+    def _is_due(self, start: int) -> bool:
+        """Whether the event that starts there should be measured, whatever label it will get."""
+        return not self._is_update(start) or self._history.is_due(False, self._rare)
 
     def _has_context(self, start: int) -> bool:
         return bool(self._run) and start - self._run.stop < self._context / 2
@@ -76,24 +77,20 @@ class CloserLook:
     def name(self, event: Event) -> Event:
         """`event` has the network's label, and its `id` goes by that."""
         start, is_update = event.sample_start, self._is_update(event.sample_start)
-        is_kept = self._may_be_due(start)
+        is_due = self._is_due(start)
         if not self._last or self._last.id != event.id:
-            self._history = History()
+            self._history = History(updates=self._history.updates)
         history, before = self._history, self._history.identity
         may_change = self._labels.may_change(before.label if before else event.label)
-        is_due = is_kept and history.is_due(not is_update, may_change)
         history.count(not is_update)
-        identity = self._labels.unmeasured(event.label)
-        if is_due and self._budgets[may_change].take(start / self._rate):
-            identity = self._identify(event) or identity
-        identity = history.add(identity, self._labels)
+        found = self._identify(event) if is_due and self._budgets[may_change].take(start / self._rate) else None
+        identity = history.add(found or self._labels.unmeasured(event.label), self._labels, is_measured=bool(found))
         if identity.label != NOISE and not (before and self._labels.refines(identity.label, before.label)):
             self._id = next(self._ids)
         is_brief = may_change and not (event.ongoing or is_update) and event.sample_count < self._context
         self._run = range(self._run.start if self._has_context(start) else start, event.sample_stop * is_brief)
         self._last = event
-        return replace(
-            event,
+        return event.updated(
             id=self._id,
             label=identity.label,
             confidence=round(identity.confidence or event.confidence, 4),

@@ -1,7 +1,10 @@
 """Which windows belong to one signal. This sees only windows that hold something."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from ..core.types import Array
 
@@ -32,23 +35,27 @@ class Segmenter:
 
     def __init__(self, holds: Sequence[float], updates: Sequence[float], parents: Sequence[int]) -> None:
         self._holds, self._updates, self._parents = holds, updates, parents
-        self._count = 0
+        self._shortest_hold, self._count = min(holds), 0
         self.open: Group | None = None
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
         self._stop_before_rival = self._against = 0
 
-    def feed(self, windows: Iterable[tuple[int, int, int, bool]], likelihoods: Array) -> list[Group]:
+    def feed(self, starts: Array, stops: Array, bests: Array, is_sure: Array, likelihoods: Array) -> list[Group]:
         """Take windows, and return the groups that they close.
 
-        A window is: its signal's start and stop; its best label; and whether it is sure of that
+        Each has its signal's start and stop; its best label; and whether it is sure of that
         label's family. `likelihoods` is each label's probability with its kinds', as (labels, windows).
         """
         closed, group, first = [], self.open, self._count
-        for index, (start, stop, best, sure) in enumerate(windows, first):
+        differs = (bests[1:] != bests[:-1]) | (starts[1:] - stops[:-1] > self._shortest_hold)
+        run_ends, times = [*(np.flatnonzero(differs) + 1).tolist(), len(bests)], starts.tolist()
+        row = 0
+        while row < len(times):
+            index, start, stop, best, sure = first + row, times[row], int(stops[row]), int(bests[row]), is_sure[row]
             against, agrees = False, True
             if group is not None:
                 if group.label is not None and group.label != best:
-                    likelihood = likelihoods[self._parents[group.label], index - first]
+                    likelihood = likelihoods[self._parents[group.label], row]
                     against, agrees = sure and likelihood < CONTRADICTS, likelihood > AGREES
                 pause = start - group.stop
                 if pause > group.hold or (sure and pause > self._holds[best]):
@@ -81,6 +88,11 @@ class Segmenter:
                     group.label, group.hold, group.update = best, self._holds[best], self._updates[best]
                 else:
                     group.hold = max(group.hold, self._holds[best])
+            row += 1
+            if group.label == best and not self._rival:  # then the like windows that follow only lengthen it
+                last = min(run_ends[bisect_left(run_ends, row)], group.first - first + LONGEST)
+                row = max(bisect_left(times, group.start + group.update, row, max(last, row)), row)
+                group.last, group.stop = first + row, int(stops[row - 1])
         self.open, self._count = group, first + likelihoods.shape[1]
         return closed
 

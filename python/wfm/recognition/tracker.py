@@ -1,7 +1,6 @@
 """Scores to events: group the windows, pool each group's evidence, and name it."""
 
 import math
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -70,7 +69,7 @@ class Tracker:
                 event.sample_start - last.sample_stop < gap and abs(event.power_db - last.power_db) < LIKE_POWER_DB
             )
             same = bool(last.ongoing) or repeats
-        self._last = replace(event, id=last.id if last and same else next(self._ids))
+        self._last = event.updated(id=last.id if last and same else next(self._ids))
         return self._last
 
     def undecided_from(self) -> int | None:
@@ -99,9 +98,8 @@ class Tracker:
         if decider.noise is not None:
             decider.without_noise(probabilities, present[active])
             probabilities[:, decider.noise] = 0
-        best, wide = probabilities.argmax(axis=1), decider.families.T @ probabilities.T
-        columns = (starts, stops, best, wide.max(axis=0) > SURE)
-        return self._segmenter.feed(zip(*(column.tolist() for column in columns), strict=True), wide)
+        best, wide = probabilities.argmax(axis=1), decider.with_kinds(probabilities)
+        return self._segmenter.feed(starts, stops, best, wide.max(axis=0) > SURE, wide)
 
     def _name(self, groups: list[Group], place: Place) -> list[Event]:
         rows, offset, segment, decider = np.concatenate(self._rows), self._first_row, place.segment, self.model.decider

@@ -38,10 +38,10 @@ class Naming:
         elif self._segment.rate or self._lessons or self._for_teaching:
             rate, latest = self._segment.rate or ASSUMED_RATE, history.identity or identity
             may_change = self._for_teaching or latest.label == CARRIER or self.labels.may_change(latest.label)
-            is_due = history.is_due(has_begun := first.began or not history.identity, may_change)
+            is_due = history.is_due(has_begun := first.began or not history.identity)
             history.count(has_begun)
             if is_due and self._budgets[may_change].take(first.start / rate):
-                identity = self._identify(known, identity, pieces, rate)
+                return history.add(self._identify(known, identity, pieces, rate), self.labels, is_measured=True)
         return history.add(identity, self.labels)
 
     def _identify(self, known: Transmission, identity: Identity, pieces: list[Piece], rate: float) -> Identity:
@@ -60,7 +60,10 @@ class Naming:
         if self._segment.rate:
             frequency = self._segment.frequency and self._segment.frequency + sum(band) / 2 * rate
             at_edge = max(-band[0], band[1]) > EDGE
-            reception = Reception(rate, frequency, at_edge and is_clipped(band, band, rate), not pieces[-1].burst.ended)
+            is_update = bool(known.history.identity) and not any(piece.burst.began for piece in pieces)
+            reception = Reception(
+                rate, frequency, at_edge and is_clipped(band, band, rate), not pieces[-1].burst.ended, is_update
+            )
             identity = self._identifier.identify(signal, identity.label, reception)
         if longest.signature is not None and (self._for_teaching or self._lessons):
             earlier = known.history.identity
