@@ -70,6 +70,8 @@ def _sync(signal: Signal, evidence: Evidence) -> Found | None:
     """A rate that has been measured rules out the others, and stands in for a nominal one that is only rough."""
     if evidence.demodulate in ("frequency", "audio") and signal.is_noise_like:
         return None
+    if evidence.demodulate == "amplitude" and signal.keying and signal.keying.scatter < WIDE_OPEN_EYE:
+        return None
     is_qpsk = evidence.demodulate == "phase" and evidence.levels == 4
     if is_qpsk and not is_among(signal.psk_symbol_rate, evidence.symbol_rates, RATE_ERROR):
         return None  # its carrier is found only if it is PSK at that rate

@@ -10,7 +10,7 @@ from ..core.types import Array
 from .channel import OVERSAMPLING, Channel, moving_mean, quantiles
 from .lines import NO_LINE, Line, Spectrum
 
-FEWEST_SYMBOLS, MOST_SYMBOLS = 24, 4000
+FEWEST_SYMBOLS, MOST_SYMBOLS = 24, 2000
 CLEAR_LINE, FAINT_LINE = 30, 7  # heights: that is surely a line, and that is worth a look
 OPEN_EYE = 0.5  # the scatter around the levels, over half their distance; values with no levels give 0.62
 CLEAR_EYE = 0.6  # of the scatter that is allowed

@@ -16,6 +16,7 @@ from .demodulation import PHASES, soft_symbols
 
 MOST_SYMBOLS = 6000  # that are searched, unless frames are longer
 FAINTEST = {"phase": 0.52, "two levels": 0.62, "four levels": 0.87}  # the correlation at a place that is worth a look
+MOST_CHIPS = 1300
 CODES, SPREAD = 12, 0.7  # periods of a spreading code, and their least mean correlation
 MOST_PLACES, MOST_BURSTS = 24, 8
 _FOUR_LEVELS = {"01": 1, "00": 1 / 3, "10": -1 / 3, "11": -1}
@@ -132,7 +133,7 @@ def sync_bits(channel: Channel, evidence: Evidence, symbol_rate: float) -> float
     symbols, allowed = _searched(channel, evidence, rate, length)
     if evidence.spreading:
         return _spreading_bits(
-            soft_symbols(channel, evidence, rate, symbols[: 10 * CODES * length]), words, int(period)
+            soft_symbols(channel, evidence, rate, symbols[: max(MOST_CHIPS, 3 * CODES * length)]), words, int(period)
         )
     soft = soft_symbols(channel, evidence, rate, symbols)
     if not (found := [match for word in words for match in _matches(soft, word, allowed, evidence.differential)]):

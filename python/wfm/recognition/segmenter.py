@@ -35,7 +35,7 @@ class Segmenter:
 
     def __init__(self, holds: Sequence[float], updates: Sequence[float], parents: Sequence[int]) -> None:
         self._holds, self._updates, self._parents = holds, updates, parents
-        self._shortest_hold, self._count = min(holds), 0
+        self._count = 0
         self.open: Group | None = None
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
         self._stop_before_rival = self._against = 0
@@ -47,11 +47,11 @@ class Segmenter:
         label's family. `likelihoods` is each label's probability with its kinds', as (labels, windows).
         """
         closed, group, first = [], self.open, self._count
-        differs = (bests[1:] != bests[:-1]) | (starts[1:] - stops[:-1] > self._shortest_hold)
-        run_ends, times = [*(np.flatnonzero(differs) + 1).tolist(), len(bests)], starts.tolist()
-        row = 0
+        differs = (bests[1:] != bests[:-1]) | (starts[1:] - stops[:-1] > np.take(self._holds, bests[1:]))
+        run_ends, row = [*(np.flatnonzero(differs) + 1).tolist(), len(bests)], 0
+        times, ends, labels, sures = (column.tolist() for column in (starts, stops, bests, is_sure))
         while row < len(times):
-            index, start, stop, best, sure = first + row, times[row], int(stops[row]), int(bests[row]), is_sure[row]
+            index, start, stop, best, sure = first + row, times[row], ends[row], labels[row], sures[row]
             against, agrees = False, True
             if group is not None:
                 if group.label is not None and group.label != best:
@@ -89,10 +89,11 @@ class Segmenter:
                 else:
                     group.hold = max(group.hold, self._holds[best])
             row += 1
-            if group.label == best and not self._rival:  # then the like windows that follow only lengthen it
-                last = min(run_ends[bisect_left(run_ends, row)], group.first - first + LONGEST)
+            # The like windows that follow only lengthen it.
+            if group.label == best and not self._rival and (last := run_ends[bisect_left(run_ends, row)]) > row + 2:
+                last = min(last, group.first - first + LONGEST)
                 row = max(bisect_left(times, group.start + group.update, row, max(last, row)), row)
-                group.last, group.stop = first + row, int(stops[row - 1])
+                group.last, group.stop = first + row, ends[row - 1]
         self.open, self._count = group, first + likelihoods.shape[1]
         return closed
 
