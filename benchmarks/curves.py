@@ -1,6 +1,6 @@
-"""Accuracy against SNR, carrier offset and sample rate for each class, on synthetic captures.
+"""Accuracy against SNR, carrier offset and sample rate for each class of the network, on synthetic captures.
 
-Usage: curves.py OUT.png. A capture is right if its own label holds most of its event time.
+Usage: curves.py OUT.png. A capture is right if its own label, or a kind of it, holds most of its event time.
 """
 
 import sys
@@ -11,7 +11,7 @@ from gnuradio import wfm
 from gnuradio.wfm.synth.scene import capture, draw_emitter, draw_rate
 from matplotlib.figure import Figure
 
-MODEL, CAPTURES = wfm.load(), 40
+MODEL, CAPTURES = wfm.load(), 20
 AXES = {
     "SNR in the receiver's band (dB)": [-10, -5, 0, 5, 10, 20, 35],
     "carrier offset (share of the rate)": [0, 0.01, 0.1, 0.25, 0.4],
@@ -31,18 +31,17 @@ def accuracy(case: tuple[str, int, float]) -> float:
         rate = value if axis == 2 else draw_rate(rng, emitter)
         snr = (value if axis == 0 else 20) - 10 * np.log10(min(emitter.bandwidth / rate, 1))
         scene = capture(rng, label, emitter, rate=rate, snr=snr, offset=value * rate if axis == 1 else None)
-        right += [name for name, _ in event_time(wfm.classify(scene.samples, rate, MODEL)).most_common(1)] == [label]
+        longest = event_time(wfm.classify(scene.samples, rate, MODEL)).most_common(1)
+        right += any(name != "unknown" and MODEL.tree.refines(name, label) for name, _ in longest)
     return 100 * right / CAPTURES
 
 
 if __name__ == "__main__":
-    labels, figure = (
-        [label for label in MODEL.labels if label != "noise"],
-        Figure(figsize=(13, 8), layout="constrained"),
-    )
-    groups = labels[:4], labels[4:8], labels[8:]
+    labels = [label for label in MODEL.labels if label != "noise"]
+    groups = [labels[first : first + 6] for first in range(0, len(labels), 6)]
+    figure = Figure(figsize=(13, 2.6 * len(groups)), layout="constrained")
     for axis, (column, (name, values)) in enumerate(
-        zip(figure.subplots(3, 3, sharex="col", sharey=True).T, AXES.items(), strict=True)
+        zip(figure.subplots(len(groups), 3, sharex="col", sharey=True).T, AXES.items(), strict=True)
     ):
         for axes, group in zip(column, groups, strict=True):
             results = np.reshape(

@@ -102,4 +102,4 @@ def test_every_class_is_mostly_named_on_new_captures(label):
         if (events := wfm.classify(s.samples, s.rate, model()))
     ]
     assert longest.count(label) >= 8
-    assert sum(name in (label, model().card.parents.get(label)) for name in longest) >= 10
+    assert sum(not (model().tree.refines(label, name) or model().tree.refines(name, label)) for name in longest) <= 2

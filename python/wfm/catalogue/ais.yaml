@@ -2,7 +2,7 @@ description: AIS position reports of ships
 parent: fsk
 bands: [[161.96M, 162.04M]]
 decoder: AIS-catcher
-bandwidth: [5k, 22k]
+bandwidth: [2k, 22k]
 duration: [0.012, 0.16]
 burst_lengths: [0.0235, 0.0255, 0.051]
 needs_evidence: true

@@ -32,6 +32,8 @@ class Found(NamedTuple):
 def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
     if signal.rate < 2 * tone * evidence.harmonics or len(signal.samples) / signal.rate * tone < TONE_CYCLES[0]:
         return False
+    if signal.keying and signal.keying.scatter < WIDE_OPEN_EYE:
+        return False
     channel = signal.channel(2 * tone * evidence.harmonics, TONE_CYCLES[1] / tone)
     values = np.sqrt(channel.power) if evidence.demodulate == "amplitude" else channel.frequency
     spectrum = Spectrum(values, channel.rate)
@@ -43,7 +45,7 @@ def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
     beside = (spectrum.strongest(first.frequency * low, first.frequency * (low + 0.04)) for low in (0.95, 1.01))
     return (
         first.size > TONE_SIZE * values.std()
-        and not any(line.height > TONE_HEIGHT and 2 * line.size > first.size for line in beside)
+        and not any(2 * line.size > first.size for line in beside)
         and sum(line.height > TONE_HEIGHT for line in lines) >= 0.8 * len(lines)
         and not any(line.height > TONE_HEIGHT and 3 * line.size > first.size for line in lower)
     )

@@ -30,7 +30,7 @@ def measure(signal: Signal, family: str | None, found: Found | None = None) -> M
         if found and symbol_rate and found.levels:
             rate = keying.symbol_rate if keying and is_among(symbol_rate, keying[:1], RATE_ERROR) else symbol_rate
             if not keying or keying[:2] != (rate, found.levels):
-                keying = keying_at(signal.channel().longest_burst, rate, found.levels)
+                keying = keying_at(signal.channel(0.7 * rate).longest_burst, rate, found.levels)
         if not keying:
             return Measurements(symbol_rate=_rounded(symbol_rate, 5))
         rate, levels, deviation, _ = keying

@@ -7,7 +7,7 @@ from ..core.events import Event, transmissions
 from ..core.labels import Identity
 from ..core.measurements import Measurements
 from ..core.model import Model
-from ..core.types import NOISE, UNKNOWN, Array
+from ..core.types import NOISE, Array
 from ..core.windows import ASSUMED_RATE, Segment
 
 LASTING = 0.02  # seconds, in which the scanner would know any standard, and any OFDM shows its prefix
@@ -49,8 +49,7 @@ def identify(model: Model, samples: Array, segment: Segment, label: str, during:
     if labels.is_taught(found.label) or not (labels.is_own(label) or labels.refines(label, found.label)):
         return scanned
     # The network says more than the scanner. A brief burst may show better in its windows than in a box.
-    is_checked = label in ("ofdm", "psk") or not (kind.is_family or label == UNKNOWN)
-    if is_lasting and is_checked and not labels.is_own(label):
+    if is_lasting and (segment.rate or not kind.is_family) and not labels.is_own(label):
         return scanned
     agrees = found.family and labels.unmeasured(label).family in (found.family, None)
     return Identity(label, found.family, scanned.measurements) if agrees else None

@@ -1,17 +1,22 @@
-"""A synthetic scene as the scanner hands it to the model, so that the model meets in training what it meets in use."""
+"""A clip as the scanner hands it to the model, so that the model meets in training what it meets in use."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from ...core.types import NOISE, UNKNOWN, Rng
+from ...core.types import NOISE, UNKNOWN, Array, Rng
 from ...core.windows import ASSUMED_RATE
 from ...detection.bursts import Burst
 from ...detection.finder import Finder
+from ...scanning.classifier import MOST_SAMPLES
 from ...synth.draw import chance, pick
 from ...synth.dsp import occupied_band
 from ...synth.emitter import Emitter
 from ...synth.scene import Scene
 from ...synth.waveforms.air_and_sea import Radar
+from .clips import Clip
 
+EXTRACTED_SHARE = 0.4  # of the examples
 ALLOCATED = ("lte", "nr")  # any part of such a channel is that technology
 # The harmonics and images of these look like themselves.
 KEYED = ("ook", "fsk", "ble", "zigbee", "adsb", "nfm", "fm", "am", "analog-tv")
@@ -38,11 +43,25 @@ def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> st
     )
 
 
+def _strongest_bursts(samples: Array, rate: float | None) -> list[Burst]:
+    finder = Finder(rate or ASSUMED_RATE)
+    bursts = [burst for found, _ in finder.feed(samples) for burst in found] + finder.finish()
+    return sorted((burst for burst in bursts if not burst.pure), key=lambda burst: -burst.power * burst.length)[:8]
+
+
+def as_extracted(clip: Clip, window: int) -> Clip:
+    """Its strongest burst, if that lies in the windows of its label; or else the clip as it is."""
+    for burst in _strongest_bursts(clip.samples, clip.rate)[:1]:
+        during = slice(burst.start // window, -(-burst.stop // window))
+        if clip.truth is None or np.mean(clip.truth[during] == clip.label) > 0.5:
+            rate = clip.rate and clip.rate * burst.baseband.ratio
+            return replace(clip, samples=burst.samples[:MOST_SAMPLES], rate=rate, truth=None)
+    return clip
+
+
 def extracted(rng: Rng, scene: Scene, emitter: Emitter, rate_known: bool) -> tuple[Burst, str] | None:
     """One of the scene's bursts with its label: mostly of the subject, and at times what was found beside it."""
-    finder = Finder(scene.rate if rate_known else ASSUMED_RATE)
-    bursts = [burst for found, _ in finder.feed(scene.samples) for burst in found] + finder.finish()
-    bursts = sorted((burst for burst in bursts if not burst.pure), key=lambda burst: -burst.power * burst.length)[:8]
+    bursts = _strongest_bursts(scene.samples, scene.rate if rate_known else None)
     for burst in bursts[:2] if not bursts or chance(rng, 0.7) else [pick(rng, bursts), bursts[0]]:
         if label := _label(scene, emitter, burst, bursts[0].power):
             return burst, label

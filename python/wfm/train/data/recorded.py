@@ -26,6 +26,7 @@ from ...synth.augment import reheard, retimed
 from ...synth.draw import chance, log_uniform, pick
 from ...synth.waveforms import WAVEFORMS
 from .clips import IGNORED, Clip, Source, files_identity
+from .extracted import EXTRACTED_SHARE, as_extracted
 
 CLIP = 24 * 4096
 ENOUGH = 600  # clips of each label; fewer are made up with impaired copies
@@ -195,7 +196,7 @@ class Recorded(Source):
         return originals + [self._copy(rng, part, samples, rate, window) for _ in range(copies)]
 
     def _copy(self, rng: Rng, part: _Part, samples: Array, rate: float | None, window: int) -> Clip:
-        """As another receiver might have heard it. Some are at another rate, as a scanner gives them."""
+        """As another receiver might have heard it. Some are at another rate, or as the scanner extracts them."""
         length, new_rate = len(samples), rate
         if part.lookalike:
             samples = retimed(rng, samples, round(log_uniform(rng, *OTHER_SPEED) ** pick(rng, [-1, 1]), 2))
@@ -204,7 +205,8 @@ class Recorded(Source):
             new_rate = float(f"{rate * log_uniform(rng, min(max(2 * bandwidth(samples), 0.03), 1), 1.5):.2g}")
             scale *= new_rate / rate
         heard = reheard(rng, samples, rate, new_rate)[: max(int(length * scale), 64)]
-        return replace(self._clip(part, heard, new_rate, scale, window), copy=True)
+        clip = replace(self._clip(part, heard, new_rate, scale, window), copy=True)
+        return as_extracted(clip, window) if part.label != NOISE and chance(rng, EXTRACTED_SHARE) else clip
 
     def _clip(self, part: _Part, samples: Array, rate: float | None, scale: float, window: int) -> Clip:
         """`scale` is how many of these samples there are to one of the recording's."""

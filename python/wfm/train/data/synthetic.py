@@ -17,10 +17,9 @@ from ...synth.scene import Scene, capture, draw_rate
 from ...synth.waveforms import WAVEFORMS
 from ...synth.waveforms.other import SwitchedCarrier
 from .clips import IGNORED, Clip, Source
-from .extracted import extracted
+from .extracted import EXTRACTED_SHARE, extracted
 
 HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
-EXTRACTED_SHARE = 0.4
 
 
 class Seeded(Source):
