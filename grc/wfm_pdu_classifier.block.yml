@@ -56,8 +56,8 @@ templates:
   - set_samp_rate(${samp_rate})
 
 documentation: |
-  Names a burst, or a UWB impulse response, that arrives as a PDU. The PDU goes on with label and
-  confidence added to its metadata; events carries that metadata alone.
+  Names a burst, or a UWB impulse response, that arrives as a PDU. The PDU goes on with label, confidence,
+  family and measurements added to its metadata; events carries that metadata alone.
 
   Sample Rate is for PDUs without a sample_rate of their own; 0 if it is unknown.
 

@@ -116,8 +116,8 @@ documentation: |
 
   Update Interval: how often a continuous signal is reported; 0 leaves it to the model.
 
-  events: a dictionary for each signal, with id, label, confidence, sample_start, sample_count and
-  power_db. label: the latest label as a pair, for a QT GUI Message Edit Box. status: whether a
+  events: a dictionary for each signal, with id, label, family, confidence, sample_start,
+  sample_count, power_db and measurements such as symbol_rate. label: the latest label as a pair, for a QT GUI Message Edit Box. status: whether a
   command worked.
 
   Report Carriers: spurs, DC and other bare carriers become events, labelled carrier.

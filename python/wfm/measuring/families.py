@@ -15,6 +15,7 @@ CONSTANT_ENVELOPE = 1.15  # a kurtosis that not even one clipped block of SC-FDM
 MANY_PULSES = 12  # from which a signal is `ook`
 BARE_PULSE = 12  # cycles of its bandwidth; a shorter pulse has no room for symbols or sound
 EXACT = 0.08  # of a gap
+PSK_RATES = (0.65, 1.1)  # a shaped PSK's symbol rate over its width
 SLOW_KEYING = 25e3  # Hz; on-off keying that is narrower may pass for speech or for PSK
 
 
@@ -66,9 +67,13 @@ def measured_family(signal: Signal) -> tuple[str | None, bool]:
         return ("psk", False) if is_psk else ("fsk", has_clear_keying(signal))
     if signal.pulse_lengths:
         return "ook", _is_keyed_on_and_off(signal)
-    if not signal.is_flat:
-        return ("ofdm", True) if signal.subcarrier_spacing else ("psk", False)
-    return ("am", True) if signal.carries_speech else ("chirp", False) if signal.chirp else ("psk", False)
+    if not signal.is_flat and signal.subcarrier_spacing:
+        return "ofdm", True
+    if signal.is_flat and (signal.carries_speech or signal.chirp):
+        return ("am", True) if signal.carries_speech else ("chirp", False)
+    # Interference from a clock has lines in its envelope too, but at any frequency.
+    rate = 0 if signal.is_noise_like else signal.psk_symbol_rate or 0
+    return "psk" if PSK_RATES[0] < rate / signal.width < PSK_RATES[1] else None, False
 
 
 def may_be_of(signal: Signal, kind: Kind, family: str | None) -> bool:
