@@ -4,10 +4,12 @@ import numpy as np
 import scipy.fft
 
 from ..core.types import Array
+from .floor import runs
 from .regions import Region
 from .spectrogram import Spectrogram
 
 COMPARED_CELLS, FEWEST_ROWS = 1 << 12, 12
+BOTH_ON, BURST_ROWS = 0.1, 4  # of a box's mean power; and the fewest rows in which two tones can take turns
 
 
 def inner(a: Array, b: Array) -> float:
@@ -20,17 +22,20 @@ def correlation(pair: Array) -> float:
     return inner(a, b) / (inner(a, a) ** 0.5 * inner(b, b) ** 0.5 or 1)
 
 
-def envelopes(spectrogram: Spectrogram, first: Region, second: Region) -> Array:
+def envelopes(spectrogram: Spectrogram, first: Region, second: Region, one_burst: bool = False) -> Array:
     """The power of each sample of the narrower, of the wider and of their sum, in a stretch where both are on.
 
-    Where they overlap, the bins are the narrower one's.
+    Where they overlap, the bins are the narrower one's. With `one_burst`, the stretch has no pause of both.
     """
     narrow, wide = sorted((first, second), key=lambda region: region.width)
     rows, bins = first.shared_rows(second), range(min(first.low, second.low), max(first.high, second.high))
     size = 2 * scipy.fft.next_fast_len(len(bins) // 2 + 4, real=True)
     count = max(COMPARED_CELLS // size, FEWEST_ROWS)
-    if len(rows) > count:
+    if one_burst or len(rows) > count:
         weakest = np.minimum(*(spectrogram.profile(rows, one.bins) / one.power for one in (narrow, wide)))
+    if one_burst and len(burst := max(runs(weakest > BOTH_ON), key=len, default=range(0))) >= BURST_ROWS:
+        rows, weakest = rows[burst.start : burst.stop], weakest[burst.start : burst.stop]
+    if len(rows) > count:
         total = np.cumsum(np.minimum(weakest, 1))
         rows = rows[int((total[count:] - total[:-count]).argmax()) + 1 :][:count]
     frames = np.zeros((2, len(rows), spectrogram.row_frames, size), np.complex64)

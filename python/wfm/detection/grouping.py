@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..core.types import Array
 from .comparison import correlation, envelopes
 from .floor import Floor
 from .leakage import is_leakage
@@ -58,6 +59,12 @@ def _has_twin(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Regi
     return bool(weak.power / 2 < other < 2 * weak.power)
 
 
+def _is_steadier(powers: Array, limit: float) -> bool:
+    """Two parts of an FSK have a steadier envelope in sum than two signals would."""
+    (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)
+    return bool(var_sum < limit * (var_a + var_b + 2 * mean_a * mean_b))
+
+
 def _same_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
     gap, shared = strong.gap(weak), strong.shared_rows(weak)
     widest = WIDEST_SHIFT * spectrogram.bins / spectrogram.rate
@@ -88,11 +95,12 @@ def _same_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: R
     if len(shared) < 2 or not (aligned or alike or within):
         return False
     powers = envelopes(spectrogram, strong, weak)
-    (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)
-    # Two parts of an FSK have a steadier envelope in sum than two signals would. A comb's teeth rise and fall together.
-    if var_sum < (STEADIER if aligned or alike else STEADIER / 2) * (var_a + var_b + 2 * mean_a * mean_b):
+    if _is_steadier(powers, STEADIER if aligned or alike else STEADIER / 2):
         return True
-    likeness = correlation(powers[:2])
+    if aligned and _is_steadier(envelopes(spectrogram, strong, weak, one_burst=True), STEADIER / 2):
+        return True
+    (mean_a, mean_b, _), (var_a, var_b, _) = powers.mean(axis=1), powers.var(axis=1)
+    likeness = correlation(powers[:2])  # a comb's teeth rise and fall together
     if aligned and gap < 2 * wide.width and (likeness > KEEPS_STEP or (timed and likeness < -TAKES_TURNS)):
         return True
     is_noise_like = min(var_a / mean_a**2, var_b / mean_b**2) > NOISE_LIKE - 1 if mean_a and mean_b else False
