@@ -10,7 +10,7 @@ from ..core.measurements import RATE_ERROR
 from .lines import Spectrum
 from .pulses import Pulses
 from .signal import Signal
-from .symbols import keying_at
+from .symbols import Keying, keying_at
 from .sync import sync_bits
 
 ENOUGH = 11  # bits of evidence for a sync word, beyond chance
@@ -68,6 +68,11 @@ def _has_rhythm(pulses: Pulses, evidence: Evidence, limits: tuple[float, float])
     return bool(np.mean(gaps < 1.6) > 0.3 and np.mean(gaps > 0.55) > 0.9 and np.any(gaps > 2.2))
 
 
+def _has_deviation(keying: Keying | None, evidence: Evidence) -> bool:
+    low, high = evidence.deviation or (0, math.inf)
+    return bool(keying and low < abs(keying.deviation) < high)
+
+
 def _sync(signal: Signal, evidence: Evidence) -> Found | None:
     """A rate that has been measured rules out the others, and stands in for a nominal one that is only rough."""
     if evidence.demodulate in ("frequency", "audio") and signal.is_noise_like:
@@ -90,8 +95,11 @@ def _sync(signal: Signal, evidence: Evidence) -> Found | None:
         if (bits := sync_bits(signal.channel(least_width), evidence, rate)) > ENOUGH:
             # A smooth wave may follow four levels for a while, but has no eye.
             needs_eye = evidence.demodulate == "frequency" and evidence.levels == 4 and bits < 3 * ENOUGH
-            eye = keying_at(signal.channel().longest_burst, rate, 4) if needs_eye else None
-            return None if eye and eye.scatter > CLOSED_EYE else Found(bits, rate, evidence.levels)
+            needed = needs_eye or evidence.deviation
+            eye = keying_at(signal.channel().longest_burst, rate, evidence.levels) if needed else None
+            if eye and ((needs_eye and eye.scatter > CLOSED_EYE) or not _has_deviation(eye, evidence)):
+                return None
+            return Found(bits, rate, evidence.levels)
     return None
 
 
@@ -108,9 +116,7 @@ def find(signal: Signal, evidence: Evidence) -> Found | None:
         return None
     if evidence.subcarrier_spacings and not signal.has_spacing(evidence.subcarrier_spacings):
         return None
-    if evidence.deviation and not (
-        signal.keying and evidence.deviation[0] < signal.keying.deviation < evidence.deviation[1]
-    ):
+    if evidence.deviation and not evidence.sync and not _has_deviation(signal.keying, evidence):
         return None
     tones = () if evidence.demodulate == "audio" else evidence.tones
     if tones and not any(_has_tone(signal, evidence, tone) for tone in tones):

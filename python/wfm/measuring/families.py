@@ -14,7 +14,7 @@ SHOWS_ITS_FAMILY = 3000  # cycles of its bandwidth
 CONSTANT_ENVELOPE = 1.15  # a kurtosis that not even one clipped block of SC-FDMA has
 MANY_PULSES = 12  # from which a signal is `ook`
 BARE_PULSE = 12  # cycles of its bandwidth; a shorter pulse has no room for symbols or sound
-EXACT = 0.08  # of a gap
+EXACT, MOSTLY_EXACT = 0.08, 0.72  # of a gap, and of all gaps
 PSK_RATES = (0.65, 1.1)  # a shaped PSK's symbol rate over its width
 SLOW_KEYING = 25e3  # Hz; on-off keying that is narrower may pass for speech or for PSK
 
@@ -48,12 +48,13 @@ def measure(signal: Signal, family: str | None, found: Found | None = None) -> M
 
 
 def _is_keyed_on_and_off(signal: Signal) -> bool:
-    """A longer pulse may be a packet, unless the gaps take a few exact lengths."""
+    """Its gaps have exact lengths, as a voice's pitch has not. A longer pulse may be a packet, unless they are a code."""
     if not (lengths := signal.pulse_lengths) or len(signal.pulses.starts) < MANY_PULSES or sum(map(len, lengths)) < 3:
         return False
     is_exact = np.abs(signal.pulses.gaps[:, None] / lengths[1][:3] - 1) < EXACT
-    has_code = np.count_nonzero(is_exact.mean(axis=0) > 0.15) > 1 and is_exact.any(axis=1).mean() > 0.8
-    return (has_code or min(lengths[0]) * signal.width < BARE_PULSE) and signal.has_flat_pulses
+    has_code = np.count_nonzero(is_exact.mean(axis=0) > 0.15) > 1
+    is_bare = min(lengths[0]) * signal.width < BARE_PULSE
+    return (has_code or is_bare) and is_exact.any(axis=1).mean() > MOSTLY_EXACT and signal.has_flat_pulses
 
 
 def has_clear_keying(signal: Signal) -> bool:
