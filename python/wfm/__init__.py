@@ -6,8 +6,8 @@ Blocks load when first named, so the rest works where GNU Radio is not installed
 from .core.lazy import lazy_names
 
 BLOCKS = (
-    "classifier", "display", "event_log", "event_sink", "gate", "patch_vectorizer", "pdu_classifier", "pi_mlp",
-    "recognizer", "scanner", "sigmf_annotator", "simulated_radio", "sweep",
+    "channel", "classifier", "display", "event_log", "event_sink", "gate", "patch_vectorizer", "pdu_classifier",
+    "pi_mlp", "recognizer", "scanner", "sigmf_annotator", "simulated_radio", "sweep",
 )  # fmt: skip
 _HOMES = {
     "Engine": "recognition.engine",
@@ -19,6 +19,9 @@ _HOMES = {
     "WfmError": "core.types",
     "Scanner": "scanning.scanner",
     "scan": "scanning.scanner",
+    "extract": "extracting.files",
+    "survey": "surveying.survey",
+    "write_report": "surveying.report",
     "forget": "teaching.lesson",
     "teach": "teaching.lesson",
     "open_recording": "recordings",

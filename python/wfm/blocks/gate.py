@@ -17,12 +17,12 @@ import pmt
 
 from ..core.events import Event
 from ..core.model import Model, ModelLike, load
-from ..core.types import NOISE, UNKNOWN, Array, WfmError
+from ..core.types import UNKNOWN, Array, WfmError
 from ..core.windows import Segment
 from ..recognition.engine import Engine
 from .messages import event_fields, symbol, to_dict
-from .outbox import Outbox, Tag
-from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
+from .outbox import SendingReader, Tag
+from .stream_reader import SETTLING, ReadingBlock
 
 MODES = ("zero", "drop", "tag")
 UPDATE = 0.05  # seconds; with a label's hold, the longest that a burst waits for its name
@@ -34,24 +34,15 @@ DOUBT = 0.05  # the probability of the chosen labels from which an `unknown` bur
 LASTING = ("rx_rate", "rx_freq")  # tags that still hold when their own sample is dropped
 
 
-class _Worker(StreamReader):
+class _Worker(SendingReader):
     def __init__(self, model: Model, mode: str, backstop: bool, **tuning: Any) -> None:
-        super().__init__("wfm_gate", np.complex64, **tuning)
-        self.set_min_output_buffer(0, PIECE)
+        super().__init__("wfm_gate", **tuning)
         self.wanted: frozenset[str] = frozenset()
-        self._engine, self._mode, self._outbox = (
-            Engine(model, update_interval=UPDATE, backstop=backstop),
-            mode,
-            Outbox(self),
-        )
+        self._engine, self._mode = Engine(model, update_interval=UPDATE, backstop=backstop), mode
         self._held: deque[Array] = deque()  # from sample `_first` up to `_taken`
         self._first = self._taken = 0
         self._spans: deque[tuple[int, int]] = deque()  # that pass, lead-in and margins included
         self._tags: list[Tag] = []
-
-    def start(self) -> bool:
-        self._outbox.start()
-        return super().start()
 
     def unsettled(self, samples: Array) -> None:
         if len(samples):
@@ -73,20 +64,6 @@ class _Worker(StreamReader):
             self._first = self._taken = 0
             self._spans, self._tags = deque(), []
         return 0
-
-    def backlog(self, out: Array | None = None) -> int:
-        return bool(self._outbox.waiting) if out is None else self._outbox.write(out)
-
-    def mid_stream(self) -> bool:
-        return super().mid_stream() or not self.detail().done()
-
-    def pause(self, out: Array) -> int:
-        """Nothing can go out before the flowgraph runs again, so the open burst stays open."""
-        self.tuner.restart(self.position, fresh=False)
-        return 0
-
-    def paused(self) -> None:
-        self._outbox.take_back()
 
     def _choose(self, events: list[Event]) -> None:
         for event in events:
@@ -129,7 +106,7 @@ class _Worker(StreamReader):
         elif self._mode == "zero" and into_span is not None and into_span < LEAD_IN:
             fading = samples[: LEAD_IN - into_span]
             fading *= np.arange(into_span, into_span + len(fading), dtype=np.float32) / LEAD_IN
-        self._outbox.waiting.append((samples, [(max(at - self._first, 0), key, value) for at, key, value in tags]))
+        self.outbox.waiting.append((samples, [(max(at - self._first, 0), key, value) for at, key, value in tags]))
 
 
 class gate(ReadingBlock):
@@ -146,18 +123,12 @@ class gate(ReadingBlock):
             raise WfmError(f"the gate's mode is one of {', '.join(MODES)}, not {mode!r}")
         loaded = load(model)
         # The backstop finds only `unknown`, and would hold every sample for longer.
-        backstop = UNKNOWN in (labels := labels if isinstance(labels, str) else list(labels))
+        backstop = UNKNOWN in (labels := loaded.tree.chosen(labels))
         worker = _Worker(loaded, mode, backstop, samp_rate=samp_rate, center_freq=center_freq, settling=settling)
         super().__init__("gate", worker, has_output=True)
         self._tree = loaded.tree
-        self._known = [name for name in (*loaded.tree.all, UNKNOWN) if name != NOISE]
         self.set_labels(labels)
 
     def set_labels(self, labels: str | Iterable[str]) -> None:
         """A list, or text with commas."""
-        if isinstance(labels, str):
-            labels = [labels] if labels in self._known else [label.strip() for label in labels.split(",")]
-        wanted = set(labels)
-        if strange := wanted - set(self._known):
-            raise WfmError(f"the model has no label {min(strange)!r}; it has {', '.join(self._known)}")
-        self._reader.wanted = frozenset(self._tree.with_kinds(wanted))
+        self._reader.wanted = self._tree.chosen(labels)

@@ -3,8 +3,11 @@
 from collections import deque
 from typing import Any
 
+import numpy as np
+
 from ..core.types import Array
 from .buffers import fullness, peek
+from .stream_reader import PIECE, StreamReader
 
 Tag = tuple[int, Any, Any]  # offset, key and value
 Piece = tuple[Array, list[Tag]]  # offsets count from the piece's first sample
@@ -51,3 +54,30 @@ class Outbox:
             piece = self._sent.pop()
             self.waiting.appendleft(_split(piece, max(len(piece[0]) - unread, 0))[1])
             unread -= len(piece[0])
+
+
+class SendingReader(StreamReader):
+    """A reader that puts its complex output in `outbox`."""
+
+    def __init__(self, name: str, **tuning: Any) -> None:
+        super().__init__(name, np.complex64, **tuning)
+        self.set_min_output_buffer(0, PIECE)
+        self.outbox = Outbox(self)
+
+    def start(self) -> bool:
+        self.outbox.start()
+        return super().start()
+
+    def backlog(self, out: Array | None = None) -> int:
+        return bool(self.outbox.waiting) if out is None else self.outbox.write(out)
+
+    def mid_stream(self) -> bool:
+        return super().mid_stream() or not self.detail().done()
+
+    def pause(self, out: Array) -> int:
+        """Nothing can go out before the flowgraph runs again, so the open burst stays open."""
+        self.tuner.restart(self.position, fresh=False)
+        return 0
+
+    def paused(self) -> None:
+        self.outbox.take_back()

@@ -2,6 +2,7 @@ description: Narrow FM voice, as two-way radios, boats and amateurs use it
 parent: fm
 bands: [[26.9M, 29.7M], [136M, 174M], [400M, 470M]]
 decoder: Gqrx or SDR++
+passband: 16k
 bandwidth: [0, 22k]
 duration: [0.05, 1e9]
 hangover: 0.05

@@ -15,6 +15,8 @@ from .reporting import complain
 COMMANDS = {
     "classify": "name the signals in recordings",
     "scan": "find and name every signal in the band of recordings",
+    "survey": "group the events of recordings or logs into emitters, and write a report",
+    "extract": "write each signal of a recording to a file of its own, for a decoder",
     "listen": "name the signals that a radio hears, with no display",
     "record": "save labelled SigMF from a radio, to teach from",
     "teach": "add a class to a model from a recording, in seconds",

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from ..core.files import check_writable
 from ..core.types import WfmError
@@ -48,10 +49,13 @@ def add_carriers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--carriers", action="store_true", help="also report spurs, DC and other bare carriers")
 
 
-def add_reading(parser: argparse.ArgumentParser, frequency: bool = True) -> None:
+def add_reading(parser: argparse.ArgumentParser, frequency: bool = True, prefix: str = "") -> None:
+    """The `prefix` is for a command whose output has a format and a rate too."""
     group = parser.add_argument_group("what a file does not say itself")
-    group.add_argument("--format", metavar="TYPE", help="the sample type of a raw file: cf32, cs16, cs8, cu8, ...")
-    group.add_argument("--rate", type=hertz, help="the sample rate, such as 2.4M")
+    group.add_argument(
+        f"--{prefix}format", metavar="TYPE", help="the sample type of a raw file: cf32, cs16, cs8, cu8, ..."
+    )
+    group.add_argument(f"--{prefix}rate", type=hertz, help="the sample rate, such as 2.4M")
     if frequency:
         group.add_argument("--freq", "--frequency", type=hertz, help="the centre frequency, such as 868.3M")
     group.add_argument("--channel", type=int, help="which channel of a multi-channel recording, from 0")
@@ -67,5 +71,15 @@ def add_files(parser: argparse.ArgumentParser, required: bool = True) -> None:
     add_reading(parser)
 
 
+def reading(arguments: argparse.Namespace) -> dict[str, Any]:
+    """What `add_reading` took, for `open_recording`."""
+    return {
+        "format": arguments.format,
+        "rate": arguments.rate,
+        "frequency": arguments.freq,
+        "channel": arguments.channel,
+    }
+
+
 def recording(name: str, arguments: argparse.Namespace) -> Recording:
-    return open_recording(name, arguments.format, arguments.rate, arguments.freq, arguments.channel)
+    return open_recording(name, **reading(arguments))

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from ..core.files import locked
-from ..core.model import load
+from ..core.model import Model, load
 from ..core.types import WfmError
 from ..recordings.opening import naming
-from ..teaching.lesson import forget, teach
-from ..teaching.storing import model_to_teach, teach_into
+from ..teaching.lesson import Outcome, check_teachable, forget, learn, teach
+from ..teaching.storing import model_to_teach, network_digest, teach_into
 from . import options
 from .batch import recordings_named
 
@@ -22,6 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--id", type=int, help="which signal is meant, as `wfm scan` numbers them")
     parser.add_argument(
         "--freq-range", type=options.hertz_range, metavar="LOW:HIGH", help="or where it is, such as 433.9M:434M"
+    )
+    parser.add_argument(
+        "--emitter", type=int, metavar="N", help="or its number in a survey: FILE is the report, or the survey's inputs"
     )
     options.add_model(parser, None, "the model in OUT.onnx if there is one, else technology")
     parser.add_argument("-o", "--output", metavar="OUT.onnx", help="a model that is there keeps its lessons")
@@ -39,6 +42,28 @@ def _forget(arguments: argparse.Namespace) -> None:
     print(f"Forgot {arguments.forget!r}\nSaved {output}")
 
 
+def _teach_emitter(arguments: argparse.Namespace, model: Model) -> Outcome:
+    from ..surveying import report, survey
+
+    check_teachable(arguments.label, model)
+    number, first = arguments.emitter, Path(arguments.files[0])
+    if arguments.id is not None or arguments.freq_range:
+        raise WfmError("--emitter goes without --id and --freq-range")
+    if len(arguments.files) == 1 and first.is_file() and report.is_report(first):
+        with naming(first):
+            fingerprints = report.stored_fingerprints(first, number, model)
+    else:  # lessons change the numbers, so only --model counts, as in `wfm survey`
+        found = survey.survey(arguments.files, (), arguments.model or "technology", **options.reading(arguments))
+        if not 0 < number <= len(found.emitters):
+            raise WfmError(f"the survey has {len(found.emitters)} emitters, and no number {number}")
+        if found.model and network_digest(found.model) != network_digest(model):
+            raise WfmError(f"{arguments.output} holds another model: name it with --model, here and in the survey")
+        fingerprints = report.fingerprints_of(found, found.emitters[number - 1])
+    if not fingerprints:
+        raise WfmError(f"there are no samples of emitter {number}, as in a log: survey a recording that holds it")
+    return learn(arguments.label, model, fingerprints)
+
+
 def run(arguments: argparse.Namespace) -> None:
     if arguments.forget is not None:
         return _forget(arguments)
@@ -46,9 +71,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise WfmError("name the recordings to learn from, and the model to write with -o")
     base = load(arguments.model, arguments.provider) if arguments.model else None
     model_to_teach(arguments.output, base)  # to refuse a file before reading the recordings
-    recordings = []
-    for name in recordings_named(arguments.files):
-        with naming(name):
-            recordings.append(options.recording(name, arguments))
-    learn = partial(teach, arguments.label, recordings, id=arguments.id, freq_range=arguments.freq_range)
-    print(f"{teach_into(arguments.output, learn, base, arguments.provider)}\nSaved {arguments.output}")
+    if arguments.emitter is not None:
+        lesson = partial(_teach_emitter, arguments)
+    else:
+        recordings = []
+        for name in recordings_named(arguments.files):
+            with naming(name):
+                recordings.append(options.recording(name, arguments))
+        lesson = partial(teach, arguments.label, recordings, id=arguments.id, freq_range=arguments.freq_range)
+    print(f"{teach_into(arguments.output, lesson, base, arguments.provider)}\nSaved {arguments.output}")

@@ -86,6 +86,8 @@ class Kind:
     is_family: bool = False  # a modulation and no standard, so it holds at any rate
     bands: tuple[tuple[float, float], ...] = ()  # Hz, where it is usually found
     decoder: str = ""
+    passband: float = 0  # Hz that a decoder needs, where the signal is at times far narrower
+    decoder_rate: float = 0  # the least S/s that its decoder works at
     bandwidth: tuple[float, float] = (0, math.inf)  # Hz
     duration: tuple[float, float] = (0, math.inf)  # of one burst
     burst_lengths: tuple[float, ...] = ()  # that the standard fixes, so that they tell no device from another

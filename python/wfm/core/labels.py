@@ -1,5 +1,6 @@
 """The labels that can be given with a model: its network's, its lessons', and those of the catalogue's evidence."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .card import Card
@@ -7,7 +8,7 @@ from .catalogue import broader, catalogue, family_of, kind_of, lineage
 from .fingerprint import Fingerprint
 from .lessons import JOINT
 from .measurements import Measurements
-from .types import CARRIER, NOISE, UNKNOWN
+from .types import CARRIER, NOISE, UNKNOWN, WfmError
 
 
 class Identity(NamedTuple):
@@ -86,9 +87,19 @@ class Labels:
             self._unmeasured[label] = Identity(label, family_of(label) if has_one else None)
         return self._unmeasured[label]
 
-    def with_kinds(self, labels: set[str]) -> set[str]:
-        """These, and all that may be kinds of them."""
-        found = labels | {label for label in self.all if self._broader(label) & labels}
+    def chosen(self, labels: str | Iterable[str]) -> frozenset[str]:
+        """What a user means by a list, or by text with commas, in any case: these labels and all their kinds."""
+        known = [name for name in (*self.all, UNKNOWN) if name != NOISE]
+        if isinstance(labels, str):
+            is_one = labels.casefold() in map(str.casefold, known)
+            labels = [labels] if is_one else [label.strip() for label in labels.split(",") if label.strip()] or [""]
+        found = set[str]()
+        for label in labels:
+            same = [label] if label in known else [name for name in known if name.casefold() == label.casefold()]
+            if not same:
+                raise WfmError(f"the model has no label {label!r}; it has {', '.join(known)}")
+            found.update(same)
+        found |= {label for label in self.all if self._broader(label) & found}
         while kinds := {kind for kind, parent in self._parents.items() if parent in found} - found:
             found |= kinds
-        return found
+        return frozenset(found)

@@ -70,6 +70,8 @@ def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Reg
             low, high = (other.low - spare, bins.stop) if other.low > region.low else (bins.start, other.high + spare)
         elif -2 * other.gap(region) > region.width and other.power * region.width > 2 * region.power * other.width:
             low, high = bins.start, bins.stop  # it occludes the region
+        elif 4 * other.width < region.width and other.power > region.power:
+            low, high = other.low - other.width, other.high + other.width  # a narrow signal that stands on it
         else:
             continue
         if cells is None:

@@ -48,7 +48,7 @@ def measure(signal: Signal, family: str | None, found: Found | None = None) -> M
 
 
 def _is_keyed_on_and_off(signal: Signal) -> bool:
-    """Its gaps have exact lengths, as a voice's pitch has not. A longer pulse may be a packet, unless they are a code."""
+    """Its gaps have exact lengths, unlike a voice's pitch. Long pulses may be packets, unless the gaps are a code."""
     if not (lengths := signal.pulse_lengths) or len(signal.pulses.starts) < MANY_PULSES or sum(map(len, lengths)) < 3:
         return False
     is_exact = np.abs(signal.pulses.gaps[:, None] / lengths[1][:3] - 1) < EXACT

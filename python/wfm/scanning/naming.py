@@ -23,11 +23,11 @@ LONG_PIECE = 1 << 16  # samples of a baseband, from which it is measured alone
 
 
 class Naming:
-    """`for_teaching`, each look gives a fingerprint, and lessons are not asked."""
+    """With `fingerprints`, each look gives one."""
 
-    def __init__(self, model: Model, segment: Segment, for_teaching: bool = False) -> None:
+    def __init__(self, model: Model, segment: Segment, fingerprints: bool = False) -> None:
         self.labels, self._identifier, self._segment = model.tree, Identifier(model.tree), segment
-        self._for_teaching, self._lessons = for_teaching, None if for_teaching else model.lessons
+        self._fingerprints, self._lessons = fingerprints, model.lessons
         self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*FOR_NUMBERS)}
 
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
@@ -35,9 +35,9 @@ class Naming:
         history, first, identity = known.history, pieces[0].burst, self.labels.unmeasured(label)
         if label == CARRIER and not (self._segment.rate and (first.began or pieces[-1].burst.ended or not first.pure)):
             history.identity = None
-        elif self._segment.rate or self._lessons or self._for_teaching:
+        elif self._segment.rate or self._lessons or self._fingerprints:
             rate, latest = self._segment.rate or ASSUMED_RATE, history.identity or identity
-            may_change = self._for_teaching or latest.label == CARRIER or self.labels.may_change(latest.label)
+            may_change = self._fingerprints or latest.label == CARRIER or self.labels.may_change(latest.label)
             is_due = history.is_due(has_begun := first.began or not history.identity)
             history.count(has_begun)
             if is_due and self._budgets[may_change].take(first.start / rate):
@@ -65,7 +65,7 @@ class Naming:
                 rate, frequency, at_edge and is_clipped(band, band, rate), not pieces[-1].burst.ended, is_update
             )
             identity = self._identifier.identify(signal, identity.label, reception)
-        if longest.signature is not None and (self._for_teaching or self._lessons):
+        if longest.signature is not None and (self._fingerprints or self._lessons):
             earlier = known.history.identity
             if earlier and not self.labels.is_taught(earlier.label):  # not every burst has its standard's sync word
                 identity = History(earlier).add(identity, self.labels)
@@ -76,13 +76,11 @@ class Naming:
 
     def _with_lessons(self, signal: Signal, identity: Identity, signature: Array, has_ended: bool) -> Identity:
         fingerprint = fingerprint_of(signal, identity, signature, has_ended, bool(self._segment.rate))
-        if not self._lessons:
-            count = len(signal.pulses.starts) - len(signal.earlier.starts) if fingerprint.pulses else 0
+        count = len(signal.pulses.starts) - len(signal.earlier.starts) if fingerprint.pulses else 0
+        if not (match := self._lessons and self._lessons.match(fingerprint)):
             return identity._replace(fingerprint=fingerprint, pulse_count=count)
-        if not (match := self._lessons.match(fingerprint)):
-            return identity
         measurements = fingerprint.measurements if fingerprint.has_rate else identity.measurements
-        return Identity(match[0], fingerprint.family, measurements, match[1])
+        return Identity(match[0], fingerprint.family, measurements, match[1], fingerprint, count)
 
 
 def _has_ended(burst: Burst) -> bool:

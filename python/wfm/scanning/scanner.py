@@ -27,7 +27,7 @@ class Scanner:
     """As `Engine`, for a band that holds several signals.
 
     `on_burst` gets each event with its samples. With `carriers`, spurs and other bare carriers are events too.
-    `for_teaching`, events that were measured have a fingerprint, and none has a lesson's label.
+    With `fingerprints`, every signal is measured within the larger budget, and its events have a fingerprint.
     """
 
     def __init__(
@@ -39,9 +39,9 @@ class Scanner:
         on_burst: BurstHandler | None = None,
         carriers: bool = False,
         ids: Iterator[int] | None = None,
-        for_teaching: bool = False,
+        fingerprints: bool = False,
     ) -> None:
-        self._for_teaching = for_teaching
+        self._fingerprints = fingerprints
         self.model, self._on_burst, self._carriers = load(model), on_burst, carriers
         self._update_interval, self._ids = checked_interval(update_interval), ids or count(1)
         if self.model.card.front_end.kind == "cir":
@@ -52,7 +52,7 @@ class Scanner:
         self._segment, rate = segment, segment.rate or ASSUMED_RATE
         self._finder = Finder(rate, self.model.card.rates[0], self._update_interval)
         association = Association(self.model.card, rate, 3 * self._finder.spectrogram.row, self._update_interval)
-        naming = Naming(self.model, segment, self._for_teaching)
+        naming = Naming(self.model, segment, self._fingerprints)
         self._merger = Merger(self.model.decider, association, naming, rate, self._ids)
 
     def feed(self, samples: npt.ArrayLike) -> list[Event]:

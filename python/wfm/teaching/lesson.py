@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.card import Lesson, checked_label
 from ..core.events import Event
+from ..core.fingerprint import Fingerprint
 from ..core.lessons import JOINT, is_distinct
 from ..core.model import Model, ModelLike, load
 from ..core.types import CARRIER, NOISE, UNKNOWN, Array, WfmError
@@ -65,7 +66,7 @@ def _array_events(samples: Array, scanner: Scanner) -> Iterator[Event]:
 def _signal_in(
     example: Example, label: str, model: Model, rate: float | None, id: int | None, band: tuple[float, float] | None
 ) -> Candidate | None:
-    scanner = Scanner(model, rate, for_teaching=True)
+    scanner = Scanner(model, rate, fingerprints=True)
     boxes: list[Box] = [(0, math.inf, *band)] if band else []
 
     def chosen(events: Iterable[Event]) -> Candidate | None:
@@ -96,24 +97,30 @@ def teach(
     """
     base = load(model)
     examples = [examples] if isinstance(examples, np.ndarray | Recording | str | os.PathLike) else list(examples)
-    if checked_label(label) in (NOISE, UNKNOWN, CARRIER):
-        raise WfmError(f"the label {label} is taken: choose another")
-    if base.card.front_end.kind == "cir":
-        raise WfmError("a model for impulse responses cannot be taught: use `wfm finetune`")
+    check_teachable(label, base)
     if id is not None and len(examples) > 1:
         raise WfmError("an id belongs to one recording: teach the others one by one, or give a range of frequencies")
-    found = [one for example in examples if (one := _signal_in(example, label, base, sample_rate, id, freq_range))]
+    plain = base.with_card(replace(base.card, lessons=())) if base.card.lessons else base
+    found = [one for example in examples if (one := _signal_in(example, label, plain, sample_rate, id, freq_range))]
     if not found:
         where = "in that range of frequencies" if freq_range else "to learn from: record it closer, or with more gain"
         raise WfmError(f"no signal was found {where}")
     # A recording that missed the device may hold only interference.
-    return _learn(label, base, [one for one in found if one.has_timing] or found)
+    found = sorted([one for one in found if one.has_timing] or found, key=lambda one: -one.energy)
+    return learn(label, base, [view for one in found for view in one.fingerprints], found[0].pulses)
 
 
-def _learn(label: str, base: Model, found: list[Candidate]) -> Outcome:
-    main = max(found, key=lambda one: one.energy)
-    first, new = main.fingerprints[0], {view for one in found for view in one.fingerprints if is_distinct(view)}
-    repeats = round(main.pulses / first.message_pulses) if first.message_pulses else 0
+def check_teachable(label: str, model: Model) -> None:
+    if checked_label(label) in (NOISE, UNKNOWN, CARRIER):
+        raise WfmError(f"the label {label} is taken: choose another")
+    if model.card.front_end.kind == "cir":
+        raise WfmError("a model for impulse responses cannot be taught: use `wfm finetune`")
+
+
+def learn(label: str, base: Model, fingerprints: list[Fingerprint], pulses: int = 0) -> Outcome:
+    """The first fingerprint is the one that is described, and its transmission had so many `pulses`."""
+    first, new = fingerprints[0], set(filter(is_distinct, fingerprints))
+    repeats = round(pulses / first.message_pulses) if first.message_pulses else 0
     description = described(first) + f", {repeats} repeats" * (repeats > 1)
     if not new:
         return Outcome(base, label, description, first.was, first.was, is_learned=False)

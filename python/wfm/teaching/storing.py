@@ -1,6 +1,7 @@
 """Adding a lesson to a model file, without losing those that are in it."""
 
 import os
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
 
 def _untaught(card: Card) -> Card:
     return replace(card, lessons=(), prototypes=(), timing={})
+
+
+def network_digest(model: Model) -> str:
+    """The same for a model and for all that were taught from it."""
+    return f"{zlib.crc32(_untaught(model.card).to_json().encode()):08x}"
 
 
 def model_to_teach(path: str | os.PathLike[str], base: Model | None, provider: str | None = None) -> Model:

@@ -1,0 +1,1 @@
+"""From events to answers: which emitters are on a band, how they use it, and which of them are new."""
