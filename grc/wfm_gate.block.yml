@@ -51,7 +51,7 @@ asserts:
 - ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
 - ${ samp_rate == 0 or 1 <= samp_rate <= 1e12 }
 - ${ settling is None or settling >= 0 }
-- ${ len(labels.strip()) > 0 }
+- ${ 'wfm' not in globals() or wfm.has_labels(model_file if model == 'file' else model, labels) }
 
 templates:
   imports: from gnuradio import wfm

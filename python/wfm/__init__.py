@@ -15,6 +15,7 @@ _HOMES = {
     "Event": "core.events",
     "Model": "core.model",
     "bundled_models": "core.model",
+    "has_labels": "core.model",
     "load": "core.model",
     "WfmError": "core.types",
     "Scanner": "scanning.scanner",

@@ -1,75 +1,96 @@
-"""A Qt waterfall with a labelled box on each signal, beside a list of the latest events.
+"""A Qt spectrum and waterfall with a box on each signal, beside a table of the emitters.
 
-In: complex, and `events` from a scanner or recognizer on the same stream.
+In: complex, and `events` from a scanner or recognizer on the same stream. A selected signal can be taught, saved or
+tuned to. Out: `tune`, with its frequency, for a radio or a channel; and `command`, with the model that was taught.
 
     display = wfm.display(samp_rate)
     tb.connect(source, display)
     tb.msg_connect(scanner, "events", display, "events")
+    tb.msg_connect(display, "command", scanner, "command")
     layout.addWidget(display.widget)
 """
 
 import math
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gnuradio import blocks, fft, gr
 
 from ..core.events import Event
+from ..core.model import ModelLike
 from ..core.types import Array, WfmError
-from ..core.windows import checked_rate
-from ..gui.history import BINS, ROWS, History
+from ..core.windows import Segment, checked_rate
+from ..gui.actions import Actions
+from ..gui.history import History
 from ..gui.panel import Panel
-from .flowgraph import keep_alive
-from .messages import fields_of, handler, listen, tunings
+from .messages import as_text, fields_of, handler, listen, send, symbol, to_dict
+from .retuning import Retuner
+from .stream_reader import SETTLING, ReadingBlock, StreamReader
+
+PORTS = ("tune", "command")
 
 
-class _Collector(gr.sync_block):
+class _Collector(StreamReader):
     """Only stores what arrives. The widget reads it on its own timer, however busy the band is."""
 
-    def __init__(self, history: History) -> None:
-        gr.sync_block.__init__(self, "wfm_display", [(np.float32, BINS)], None)
+    def __init__(self, history: History, rate: float) -> None:
+        super().__init__("wfm_display", np.uint8, rate, history.frequency, SETTLING)
         self._history = history
         listen(self, "events", self.on_event)
+        for port in PORTS:
+            self.message_port_register_out(symbol(port))
 
-    def work(self, input_items: list[Array], output_items: list[Array]) -> int:
-        rows = input_items[0]
-        for tuning in tunings(self.get_tags_in_window(0, 0, len(rows))).values():
-            self._history.tune(tuning.rate, tuning.frequency)
-        self._history.add_rows(rows, self.nitems_read(0))
-        return len(rows)
+    def unsettled(self, samples: Array) -> None:
+        if len(samples):
+            self._history.add_samples(samples)
+
+    def samples(self, samples: Array, out: Array) -> int:
+        self.unsettled(samples)
+        return 0
+
+    def boundary(self, segment: Segment | None, out: Array) -> int:
+        if segment:
+            self._history.tune(segment.rate, segment.frequency, self.position)
+        return 0
 
     @handler
     def on_event(self, message: Any) -> None:
-        fields = fields_of(message)  # the rows have GNU Radio's own count, which a lock starts anew
-        start = fields.get("item_offset", fields.get("sample_start"))
-        self._history.add_event(Event.from_dict(fields | {"sample_start": start}))
+        fields = fields_of(message)  # only GNU Radio's own count is the same in blocks that started apart
+        if (start := fields.get("item_offset", fields.get("sample_start"))) is not None:
+            fields["sample_start"] = self.origin + start
+        self._history.add_event(Event.from_dict(fields))
+
+    def send_model(self, file: Path) -> None:
+        send(self, "command", to_dict({"model": as_text(os.fspath(file.absolute()))}))
+
+    def send_frequency(self, frequency: float) -> None:
+        tuned = self.segment.frequency or 0
+        Retuner(self, "tune", tuned, tuned).send(frequency)
 
 
-class display(gr.hier_block2):
-    def __init__(self, samp_rate: float, center_freq: float | None = None, seconds: float = 1.0) -> None:
-        gr.hier_block2.__init__(self, "display", gr.io_signature(1, 1, gr.sizeof_gr_complex), gr.io_signature(0, 0, 0))
+class display(ReadingBlock):
+    """`model` is the one that Teach adds to, in `teach_file`. Save writes into `folder`."""
+
+    def __init__(
+        self,
+        samp_rate: float,
+        center_freq: float | None = None,
+        seconds: float = 1.0,
+        model: ModelLike = "technology",
+        teach_file: str = "taught.onnx",
+        folder: str = "signals",
+    ) -> None:
         rate = checked_rate(samp_rate)
         if rate is None or not 0 < seconds < math.inf:
             raise WfmError("the display needs a sample rate, and a history of more than 0 seconds")
-        frames = max(round(seconds * rate / ROWS / BINS), 1)  # in a row
-        self._history = History(frames * BINS, rate, center_freq or None)
-        self._collector = _Collector(self._history)
-        keep_alive(self, self._collector)
-        self._chain = (
-            blocks.stream_to_vector(gr.sizeof_gr_complex, BINS),
-            fft.fft_vcc(BINS, True, fft.window.hann(BINS), True),
-            blocks.complex_to_mag_squared(BINS),
-            blocks.integrate_ff(frames, BINS),
-        )
-        for block in self._chain[:-1]:
-            block.set_min_output_buffer(0, 512)
-        self.connect(self, *self._chain, self._collector)
+        history = History(seconds, rate, center_freq or None)
+        super().__init__("display", collector := _Collector(history, rate), has_output=False)
         self.message_port_register_hier_in("events")
-        self.msg_connect(self, "events", self._collector, "events")
-        self.widget = Panel(self._history)
-
-    def set_samp_rate(self, samp_rate: float) -> None:
-        self._history.tune(checked_rate(samp_rate), None)
-
-    def set_center_freq(self, center_freq: float) -> None:
-        self._history.tune(None, center_freq or None)
+        self.msg_connect(self, "events", collector, "events")
+        for port in PORTS:
+            self.message_port_register_hier_out(port)
+            self.msg_connect(collector, port, self, port)
+        files = Path(teach_file).expanduser(), Path(folder).expanduser()
+        self.history = history
+        self.widget = Panel(Actions(history, model, *files, collector.send_model, collector.send_frequency))

@@ -1,5 +1,6 @@
 """What `recognizer` and `scanner` share: an engine behind a stream reader, and their message ports."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -26,11 +27,13 @@ class ListeningWorker(StreamReader):
     ) -> None:
         super().__init__(name, np.uint8, **tuning)
         self.model, self._make, self._listener, self.sensor = model, make, make(model), sensor
+        self._listened = Counter[tuple[float | None, float | None]]()  # samples, by rate and frequency
         for port in self.ports:
             self.message_port_register_out(symbol(port))
         listen(self, "command", self.on_command)
 
     def samples(self, samples: Array, out: Array) -> int:
+        self._listened[self.segment.rate, self.segment.frequency] += len(samples)
         self._publish(self._listener.feed(samples))
         return 0
 
@@ -39,9 +42,14 @@ class ListeningWorker(StreamReader):
         return 0
 
     def fields(self, event: Event) -> dict[str, Any]:
-        """`item_offset` is where GNU Radio's own count puts the first sample, once a restart has parted the two."""
-        offset = max(event.sample_start - self.origin, 0) if self.origin else None
-        return {**event_fields(event, self.wall_clock), "sensor": self.sensor or None, "item_offset": offset}
+        """`item_offset` is where GNU Radio's own count puts the first sample, once a restart has parted the two.
+
+        `listened` is the seconds spent on the event's tuning so far, once there has been another.
+        """
+        offset, rate = max(event.sample_start - self.origin, 0) if self.origin else None, event.sample_rate
+        listened = round(self._listened[rate, event.frequency] / rate, 3) if rate and len(self._listened) > 1 else None
+        more = {"sensor": self.sensor or None, "item_offset": offset, "listened": listened}
+        return event_fields(event, self.wall_clock) | more
 
     def _publish(self, events: list[Event]) -> None:
         for event in events:

@@ -3,23 +3,26 @@
 import argparse
 import math
 import threading
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
 import pmt
 from gnuradio import blocks, gr
 
+from ..blocks.listener import ListeningBlock, ListeningWorker
 from ..blocks.messages import fields_of, handler, listen
 from ..blocks.recognizer import recognizer
+from ..blocks.retuning import SOAPY_PORT, UHD_PORT
 from ..blocks.scanner import scanner
-from ..blocks.sweep import SOAPY_PORT, sweep
+from ..blocks.sweep import sweep
 from ..core.event_log import EventLog
 from ..core.events import Event
-from ..core.model import load
+from ..core.model import Model, load
 from ..core.types import WfmError
 from ..core.units import with_prefix
 from . import options, radio
-from .reporting import Table, print_json
+from .reporting import Table, complain, print_json
 
 USABLE = 0.8  # the share of the sample rate that a radio's filter passes well
 TICK_MS = 10
@@ -44,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seconds", type=options.seconds, help="default: until Ctrl-C")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each event")
     parser.add_argument("--log", metavar="FILE", help="also append events to a .jsonl or .csv file")
+    parser.add_argument("--report", metavar="FILE", help="scan, and keep a survey's page up to date")
     parser.add_argument(
         "--publish", metavar="ADDRESS", help="also publish events over ZeroMQ, such as tcp://127.0.0.1:50555"
     )
@@ -94,9 +98,31 @@ def _add_sweep(graph: gr.top_block, source: Any, listener: Any, rate: float, arg
     steps = sweep(first, last, step, arguments.dwell, arguments.lo_offset)
     strobe = blocks.message_strobe(pmt.PMT_T, TICK_MS)
     graph.msg_connect(strobe, "strobe", steps, "tick")
-    graph.msg_connect(steps, "command", source, SOAPY_PORT if arguments.soapy else "command")
+    graph.msg_connect(steps, "command", source, SOAPY_PORT if arguments.soapy else UHD_PORT)
     graph.msg_connect(steps, "command", listener, "command")
     graph.msg_connect(listener, "status", strobe, "set_msg")  # a strobe ends only when a block that feeds it does
+
+
+def _listener(
+    model: Model, rate: float, frequency: float, arguments: argparse.Namespace
+) -> tuple[ListeningBlock, AbstractContextManager[None]]:
+    """The block, and what writes the report while it runs."""
+    if not arguments.report:
+        scans = arguments.scan or arguments.sweep or arguments.carriers
+        kind = partial(scanner, carriers=arguments.carriers) if scans else recognizer
+        return kind(model, rate, frequency, sensor=arguments.sensor), nullcontext()
+    from ..surveying import live, report, sightings, survey, surveyor
+
+    report.check_replaceable(arguments.report)
+    seen = sightings.Sightings()
+    watcher = surveyor.Surveyor(model, seen, is_live=True, carriers=arguments.carriers)
+    watcher.begin(arguments.sensor or "the radio")
+    tuning = {"samp_rate": rate, "center_freq": frequency, "settling": None}
+    block = ListeningBlock(
+        "scanner", ListeningWorker("wfm_scanner", model, lambda _: watcher, arguments.sensor, **tuning)
+    )
+    so_far = partial(survey.Survey, seen, watcher.waterfalls.values(), model)
+    return block, live.kept_up_to_date(arguments.report, so_far, complain)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -105,9 +131,7 @@ def run(arguments: argparse.Namespace) -> None:
     publisher = _publisher(arguments.publish) if arguments.publish else None
     frequencies = arguments.sweep or [arguments.freq]
     source, rate = radio.open_radio(arguments, frequencies)
-    scans = arguments.scan or arguments.sweep or arguments.carriers
-    kind = partial(scanner, carriers=arguments.carriers) if scans else recognizer
-    listener = kind(model, rate, frequencies[0], sensor=arguments.sensor)
+    listener, reporting = _listener(model, rate, frequencies[0], arguments)
     table = None if arguments.json else Table(" to ".join(with_prefix(hertz, "Hz") for hertz in frequencies), rate)
     output = _Output(log, table)
     graph.msg_connect(listener, "events", output, "events")
@@ -115,7 +139,8 @@ def run(arguments: argparse.Namespace) -> None:
         graph.msg_connect(listener, "events", publisher, "in")
     if arguments.sweep:
         _add_sweep(graph, source, listener, rate, arguments)
-    radio.run_for(source, listener, graph, arguments.seconds and arguments.seconds * rate, output.gave_up)
+    with reporting:
+        radio.run_for(source, listener, graph, arguments.seconds and arguments.seconds * rate, output.gave_up)
     if output.failure:
         raise output.failure
     if table:

@@ -16,7 +16,7 @@ from .events import FIELDS
 from .files import replacing
 from .types import WfmError
 
-COLUMNS = ("logged", "sensor", *FIELDS, "file")
+COLUMNS = ("logged", "sensor", *FIELDS, "file", "listened")
 JSON_START = b'{"logged"'
 LONGEST_LINE = 1 << 16  # bytes that are read to find a header, or the start of a cut line
 

@@ -226,3 +226,11 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(path) as file:
             file.write(self.content)
+
+
+def has_labels(model: ModelLike, labels: str) -> bool:
+    """Whether the model opens, and has each of these labels, in any case. They are separated by commas."""
+    try:
+        return bool(load(model).tree.chosen(labels))
+    except (WfmError, OSError):
+        return False

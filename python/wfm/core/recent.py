@@ -18,6 +18,11 @@ class RecentSamples:
     def size(self) -> int:
         return len(self._ring)
 
+    def copy(self) -> "RecentSamples":
+        other = RecentSamples(len(self.span), self.span.start)
+        other.add(self.read(self.span.start, self.span.stop))
+        return other
+
     def add(self, samples: Array) -> None:
         stop, kept = self.span.stop + len(samples), samples[-self.size :]
         at = (stop - len(kept)) % self.size

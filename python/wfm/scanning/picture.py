@@ -4,22 +4,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-import scipy.fft
 
 from ..core.catalogue import colour
 from ..core.events import Event, transmissions
 from ..core.files import replacing
+from ..core.spectra import BINS, frame_powers
 from ..core.types import Array
 
-COLUMNS, BINS, MOST_NAMED = 1200, 512, 60
-HANN = np.hanning(BINS).astype(np.float32)
-
-
-def frame_powers(samples: Array) -> Array:
-    """(frames, BINS) power, lowest frequency first."""
-    frames = samples[: len(samples) // BINS * BINS].reshape(-1, BINS)
-    with np.errstate(all="ignore"):
-        return np.nan_to_num(np.abs(scipy.fft.fftshift(scipy.fft.fft(frames * HANN), axes=1)) ** 2, posinf=0)
+COLUMNS, MOST_NAMED = 1200, 60
 
 
 def spectrogram(pieces: Iterable[Array], count: int) -> Array:

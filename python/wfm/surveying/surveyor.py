@@ -10,16 +10,17 @@ import numpy.typing as npt
 from ..core.events import Event
 from ..core.model import Model
 from ..core.signatures import unit
+from ..core.spectra import BINS, frame_powers
 from ..core.streams import checked_samples
 from ..core.types import UNKNOWN, Array
 from ..core.windows import Segment
 from ..detection.extraction import Baseband
-from ..scanning.picture import BINS, frame_powers
 from ..scanning.scanner import Scanner
 from .logs import EPOCH
 from .sightings import NAN, Sample, Sightings, Source
 
 ROW, MOST_ROWS = 16, 600  # frames in a waterfall's row at first; and its rows, past which pairs are joined
+ALL_ROWS, FEWEST_ROWS = 20_000, 30  # of the waterfalls of a sweep together, and of each
 PICTURE = (32, 112)  # bins, and columns
 PICTURE_DB, PICTURE_SAMPLES = 35, 4096
 MOST_PICTURES = 3000
@@ -38,7 +39,7 @@ class Waterfall:
     times: Array = field(default_factory=lambda: np.zeros((0, 2)))  # each row's start and stop
     rows: Array = field(default_factory=lambda: np.zeros((0, BINS), np.float32))
 
-    def add(self, samples: Array, start: float, rate: float) -> None:
+    def add(self, samples: Array, start: float, rate: float, most_rows: int) -> None:
         if not len(power := frame_powers(samples)):
             return
         self.total, self.frames = self.total + power.sum(axis=0, dtype=float), self.frames + len(power)
@@ -47,8 +48,8 @@ class Waterfall:
         rows = np.add.reduceat(power, firsts) / np.diff(ends).astype(np.float32)[:, None]
         times = start + BINS / rate * np.c_[ends[:-1], ends[1:]]
         times, rows = np.concatenate([self.times, times]), np.concatenate([self.rows, rows])
-        if len(rows) > MOST_ROWS:
-            step = 2.0 ** math.ceil(math.log2(2 * (times.max() - times.min()) / MOST_ROWS))
+        if len(rows) > most_rows:
+            step = 2.0 ** math.ceil(math.log2(2 * (times.max() - times.min()) / most_rows))
             firsts = np.flatnonzero(np.diff(times[:, 0] // step, prepend=NAN) != 0)
             times, rows = (
                 np.c_[times[firsts, 0], np.maximum.reduceat(times[:, 1], firsts)],
@@ -99,7 +100,8 @@ class Surveyor:
                     self._sightings.spans.extend((self._source, self._start, self._start, *edges, 1))
                 key = self._source, *edges
                 waterfall = self.waterfalls.get(key) or self.waterfalls.setdefault(key, Waterfall(*key))
-                waterfall.add(samples, self._start + self._count / rate, rate)
+                most_rows = min(max(ALL_ROWS // len(self.waterfalls), FEWEST_ROWS), MOST_ROWS)
+                waterfall.add(samples, self._start + self._count / rate, rate, most_rows)
                 self._count += len(samples)
                 self._sightings.extend_last_span(self._start + self._count / rate)
         return self._scanner.feed(samples)
