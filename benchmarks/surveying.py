@@ -136,7 +136,7 @@ def decoding_trial(path: Path, samples: np.ndarray, seed: int, rate: float = 2.4
         )
         ways = {
             "extract": [file for _, file in saved],
-            "channel": [through_channel(band, rate, "ook, fsk", folder / "b_250k.cf32")],
+            "channel": [through_channel(band, rate, "ook, fsk, unknown", folder / "b_250k.cf32")],
         }
         return {way: messages <= decoded(*files) for way, files in ways.items()}
 
@@ -199,7 +199,8 @@ def large_log() -> None:
             )
             seconds, memory = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3
             print(
-                f"{count:,} synthetic events: {seconds:.1f} s, {memory:.0f} MB, a page of {report.stat().st_size / 1e6:.1f} MB;",
+                f"{count:,} synthetic events: {seconds:.1f} s, {memory:.0f} MB,",
+                f"a page of {report.stat().st_size / 1e6:.1f} MB;",
                 summary.splitlines()[-2],
             )
 

@@ -7,7 +7,7 @@ parameters:
 - id: labels
   label: Labels
   dtype: string
-  default: ook, fsk
+  default: ook, fsk, unknown
 - id: out_rate
   label: Output Rate (Hz)
   dtype: real

@@ -10,7 +10,7 @@ import runpy
 import sys
 
 import numpy as np
-from gnuradio import blocks, gr, soapy, uhd
+from gnuradio import audio, blocks, gr, soapy, uhd
 from gnuradio.wfm.blocks import messages
 from gnuradio.wfm.blocks.simulated_radio import simulated_radio
 from gnuradio.wfm.synth.showcase import bursts
@@ -33,6 +33,8 @@ def check_call(function, arguments):
 
 
 class FakeRadio(simulated_radio):
+    label = None  # of what is on the air
+
     def __init__(self, real, *arguments):
         check_call(real.__init__, arguments)
         kind = next((kind for kind in ("rtlsdr", "hackrf") if kind in arguments[0]), "usrp")
@@ -54,7 +56,7 @@ class FakeRadio(simulated_radio):
             self.calls[name] = arguments
             if name in ("set_samp_rate", "set_sample_rate"):
                 self._rate = arguments[-1]
-                self._scene = bursts(("zigbee",) if self._rate > 4e6 else ("lora",), self._rate, 0.1)
+                self._scene = bursts((self.label or ("zigbee" if self._rate > 4e6 else "lora"),), self._rate, 0.1)
             if name == "set_frequency":
                 self.set_center_freq(arguments[-1])
             return {"get_samp_rate": self._rate, "get_sample_rate": self._rate, **self._answers}.get(name, [])
@@ -88,14 +90,20 @@ def main(path, wanted):
     from PyQt5 import QtWidgets
 
     install()
+    FakeRadio.label, audio.sink = wanted, lambda *_: blocks.vector_sink_f()
     application = QtWidgets.QApplication([])
     kinds = runpy.run_path(path).values()
     graph = next(kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, gr.top_block))()
     names = ("scanner", "recognizer", "classifier", "judge")
-    sender, store = next(getattr(graph, name) for name in names if hasattr(graph, name)), blocks.message_debug()
-    graph.msg_connect(sender, "events", store, "store")
+    sender, store = next((getattr(graph, name) for name in names if hasattr(graph, name)), None), blocks.message_debug()
+    if sender:
+        graph.msg_connect(sender, "events", store, "store")
     graph.start()
-    wait_for(lambda: wanted in (messages.fields_of(message)["label"] for message in stored(store)))
+    wait_for(lambda: not sender or wanted in (messages.fields_of(message)["label"] for message in stored(store)))
+    if hasattr(graph, "speaker"):
+        wait_for(lambda: np.any(graph.speaker.data()))
+    if hasattr(graph, "pipe"):
+        wait_for(lambda: np.fromfile("piped", np.complex64).any())
     if hasattr(graph, "display"):
         graph.show()
         wait_for(lambda: application.processEvents() or graph.display.widget.table.item(0, 0))

@@ -12,6 +12,7 @@ from support import ROOT, stream, write_sigmf
 
 HEARD = {"file_replay": "fsk", "modulation": "BPSK", "teaching": "ook", "uwb": "los"}
 HEARD |= dict.fromkeys(("demo", "edge_sensor", "soapy_rtlsdr", "rtlsdr_sweep", "three_blocks"), "lora")
+HEARD |= {"fm_player": "broadcast-fm", "to_rtl_433": "ook"}
 HEARD |= dict.fromkeys(("soapy_hackrf", "usrp_monitor", "usrp_sweep"), "zigbee")
 
 
@@ -33,6 +34,7 @@ def compiled(tmp_path_factory):
 def test_each_example_compiles_and_hears_its_signal(name, compiled):
     write_sigmf("capture", stream())
     command = [sys.executable, fake_radio.__file__, compiled / f"{name}.py", HEARD[name]]
+    command = ["sh", "-c", '"$@" 3>piped', "sh", *command]
     assert subprocess.run(command, env={**os.environ, "XDG_CONFIG_HOME": str(Path.cwd())}, timeout=100).returncode == 0
 
 
@@ -44,11 +46,16 @@ def test_every_block_has_a_definition_with_help():
     assert all(definition["category"] == "[WFM]" and definition["documentation"] for definition in definitions)
 
 
-def changed(**parameters):
-    graph = yaml.safe_load((ROOT / "examples/edge_sensor.grc").read_text())
-    next(block for block in graph["blocks"] if block["name"] == "scanner")["parameters"].update(parameters)
+def changed(example="edge_sensor", name="scanner", **parameters):
+    graph = yaml.safe_load((ROOT / f"examples/{example}.grc").read_text())
+    next(block for block in graph["blocks"] if block["name"] == name)["parameters"].update(parameters)
     Path("changed.grc").write_text(yaml.dump(graph))
     return grcc(Path.cwd(), "changed.grc")
+
+
+def test_labels_are_checked_whatever_their_case():
+    assert changed("to_rtl_433", "channel", labels="OOK, LoRa").returncode == 0
+    assert "has_labels" in changed("to_rtl_433", "channel", labels="ook, lorra").stdout
 
 
 @pytest.mark.parametrize("parameters", [{"samp_rate": "-1"}, {"model": "file", "model_file": "missing.onnx"}])

@@ -212,7 +212,7 @@ def test_the_standalone_script_and_the_reproduction_run(command, monkeypatch):
 def test_bundled_recipes_load_and_hold_out_what_they_must(name):
     recipe = train.load_recipe(name)
     assert recipe.name == name
-    assert not {"dab", "radar", "broadcast-fm", "analogue-tv"} & {
+    assert not {"dpmr", "radar", "broadcast-fm", "analogue-tv"} & {
         label for spec in recipe.data for label in spec.shares
     }
 
@@ -242,7 +242,7 @@ def test_a_recipe_as_people_type_it():
         ("extends: r.yaml", "extends at most 8"),
         ("format: 2\nnovelty: 1", "upgrade gr-wfm"),
         ("network: {kind: paper}", "reads the raw or iq front end"),
-        ("data: [{kind: synth, shares: {dab: 1}}]", "no 'dab' to train on"),
+        ("data: [{kind: synth, shares: {dpmr: 1}}]", "no 'dpmr' to train on"),
         ("", "must hold keys and values"),
     ],
 )

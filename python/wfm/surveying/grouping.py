@@ -145,7 +145,14 @@ def _hops(channels: list[Group]) -> bool:
     return bool(by_chance > 10 or in_trains or is_sparse or is_steady)
 
 
-def _with_hoppers(groups: list[Group]) -> list[Group]:
+def _heard_together(channels: list[Group], tunings: Array) -> list[Group]:
+    """The most that one tuning holds. Under a sweep any signals seem to take turns."""
+    centres = np.array([group.profile.centre for group in channels])
+    holds = (tunings.real[:, None] <= centres) & (centres <= tunings.imag[:, None])
+    return [channels[at] for at in np.flatnonzero(holds[holds.sum(axis=1).argmax()])]
+
+
+def _with_hoppers(groups: list[Group], tunings: Array) -> list[Group]:
     kinds: dict[str, list[list[Group]]] = {}
     kept = []
     for group in sorted(groups, key=lambda group: (not group.profile.has_timing, -len(group.rows))):
@@ -166,7 +173,7 @@ def _with_hoppers(groups: list[Group]) -> list[Group]:
         else:
             kinds[own.label].append([group])
     for members in (members for of_label in kinds.values() for members in of_label):
-        if len(members) >= FEWEST_CHANNELS and _hops(members):
+        if len(together := _heard_together(members, tunings)) >= FEWEST_CHANNELS and _hops(together):
             rows = np.concatenate([group.rows for group in members])
             members = [Group(members[0].profile, rows[np.argsort(rows["id"])], [one.profile for one in members])]
         kept += members
@@ -175,7 +182,8 @@ def _with_hoppers(groups: list[Group]) -> list[Group]:
 
 def groups_of(table: Table, rows: Array) -> list[Group]:
     """Of the table's transmissions."""
-    return _with_hoppers(_by_frequency(table, rows)) if len(rows) else []
+    tunings = np.unique(table.spans["low"] + 1j * table.spans["high"])
+    return _with_hoppers(_by_frequency(table, rows), tunings) if len(rows) else []
 
 
 def is_same(a: Group, b: Group) -> bool:

@@ -1,4 +1,4 @@
-"""Transmissions that are no emitter's own: a strong one's clicks, harmonics and image, and the noise that an AGC raises."""
+"""What is no emitter's own: a strong transmission's clicks, harmonics and image, and the noise that an AGC raises."""
 
 import numpy as np
 
