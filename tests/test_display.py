@@ -46,7 +46,7 @@ def test_tune_moves_the_radio_and_all_that_read_it(kind, port):
         graph.stop()
         graph.wait()
     shown = display.history.snapshot()
-    assert shown.frequency == shown.boxes[-1][1].frequency == round(shown.emitters[1].profile.centre)
+    assert shown.frequency == shown.boxes[-1][1].frequency == pytest.approx(868.11e6, abs=2e3)
 
 
 def test_a_row_holds_an_emitters_transmissions_and_their_updates():

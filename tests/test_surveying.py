@@ -145,7 +145,7 @@ def test_listening_keeps_a_report_up_to_date(command, monkeypatch):
     versions, write = [], live.write_report
     monkeypatch.setattr(live, "INTERVAL", 0.3)
     monkeypatch.setattr(live, "write_report", lambda found, path: versions.append(found) or write(found, path))
-    options = "--sim band --sweep 868M:870M --rate 2M --seconds 2.5 --report r.html --log a.csv"
+    options = "--simulate band --sweep 868M:870M --rate 2M --seconds 2.5 --report r.html --log a.csv"
     assert command("listen", *options.split())[0] == 0
     assert len(versions) > 1 and "lora" in Path("r.html").read_text()
     logged = wfm.survey("a.csv")

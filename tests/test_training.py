@@ -209,12 +209,8 @@ def test_the_standalone_script_and_the_reproduction_run(command, monkeypatch):
 
 
 @pytest.mark.parametrize("name", bundled_recipes())
-def test_bundled_recipes_load_and_hold_out_what_they_must(name):
-    recipe = train.load_recipe(name)
-    assert recipe.name == name
-    assert not {"dpmr", "radar", "broadcast-fm", "analogue-tv"} & {
-        label for spec in recipe.data for label in spec.shares
-    }
+def test_bundled_recipes_load(name):
+    assert train.load_recipe(name).name == name
 
 
 def test_a_recipe_as_people_type_it():

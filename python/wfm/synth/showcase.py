@@ -104,12 +104,12 @@ def showcase(scene: str, rate: float, seed: int = 0) -> Array:
     return bursts(mixed if scene == "bursts" else (scene,), rate, seconds, seed)
 
 
-def tenth_occupied(rate: float, seconds: float = 0.1, packet: float = 2e-3) -> Band:
+def tenth_occupied(rate: float, seconds: float = 0.1, packet: float = 2e-3, seed: int = 0) -> Band:
     """A band of 20 MS/s or more with a tenth of its time and frequency in use, as at 2.4 GHz.
 
     BLE and Zigbee come first, and Wi-Fi packets of about `packet` seconds fill the rest.
     """
-    band = Band(np.random.default_rng(0), rate, int(rate * seconds))
+    band = Band(np.random.default_rng(seed), rate, int(rate * seconds))
     for label in ("ble", "ble", "zigbee"):
         band.add(label, band.rng.uniform(15, 25), gap=0.008)
     station = next(wifi for wifi in (Ofdm(band.rng) for _ in count()) if wifi.channels == 1)
