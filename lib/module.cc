@@ -45,4 +45,5 @@ PYBIND11_MODULE(_kernels, m) {
     bind_front_ends(m);
     bind_spectrogram(m);
     bind_regions(m);
+    bind_series(m);
 }

@@ -27,5 +27,6 @@ void bind_arrays(py::module_& module);
 void bind_front_ends(py::module_& module);
 void bind_spectrogram(py::module_& module);
 void bind_regions(py::module_& module);
+void bind_series(py::module_& module);
 
 }  // namespace wfm

@@ -18,7 +18,7 @@ class History:
         """Whether its next event should be measured. `has_begun` says that this is a new burst."""
         if has_begun or (self.updates + 1) % rare == 0 or not (known := self.identity):
             return True
-        is_settled = known.label not in (known.family, UNKNOWN) and known.measurements.measured()
+        is_settled = known.label not in (known.family, UNKNOWN) and (known.confidence or known.measurements.measured())
         return self.updates + 1 < FIRST_LOOKS and not is_settled
 
     def count(self, has_begun: bool) -> None:

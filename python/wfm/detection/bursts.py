@@ -50,5 +50,5 @@ class Expected:
     def next_start(self, like: Burst) -> int:
         """The earliest start of a burst still to come in its box. A far narrower one is another signal."""
         low, high, least = like.low, like.high, like.width / 16
-        starts = (start for start, a, b in self.pending if a < high and min(b, high) - max(a, low) > least)
+        starts = [start for start, a, b in self.pending if a < high and low < b and min(b, high) - max(a, low) > least]
         return min(starts, default=self.now)

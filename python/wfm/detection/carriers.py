@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 import scipy.fft
 
+from ..core._kernels import ranked
 from ..core.types import Array
 from .thresholds import CARRIER_PURITY, CARRIER_TIME, FAINTEST_SPEECH, SIGNIFICANCE, SPEECH
 
@@ -33,7 +34,8 @@ class FineSpectra:
         starts = np.linspace(0, len(samples) - size, -(-len(samples) // size)).astype(int)
         spectra = scipy.fft.fft(samples[starts[:, None] + np.arange(size)] * _hann(size), overwrite_x=True)
         power = spectra.real**2 + spectra.imag**2
-        noise = np.partition(power, size // 3, axis=1)[:, size // 3, None] / np.float32(math.log(1.5))
+        some = power[:, :: size // 2048 | 1]
+        noise = np.array([ranked(row, [1 / 3]) for row in some], np.float32) / np.float32(math.log(1.5))
         bins = np.arange(max(round(low * size), -size // 2), min(round(high * size) + 1, size // 2))
         return cls(power[:, bins] - noise, float(noise.mean()), bins[0] / size, 1 / size)
 

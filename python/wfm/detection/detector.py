@@ -12,7 +12,7 @@ from .floor import Floor, FloorEstimator
 from .grouping import group
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import LEAKAGE, LIKE_POWER, PAUSE, PAUSE_CYCLES, WIDEST_PULSE, WIDEST_SHIFT
+from .thresholds import LEAKAGE, LIKE_POWER, PAUSE, PAUSE_CYCLES, PLATEAU, WIDEST_PULSE, WIDEST_SHIFT
 
 MARGIN = 2  # rows before a signal that are searched with it
 
@@ -89,16 +89,21 @@ class Detector:
                     stop < reach - MARGIN if last else ended and stop < reach,
                 )
                 boxes.append(box := Region(first + start, first + min(stop, reach), low, high, power, began, ended))
-                box.fresh = self._fresh_start(box)
+                self._recognise(box)
         return boxes, floor
 
-    def _fresh_start(self, box: Region) -> int:
-        """The first of its rows that have not been given before."""
-        start = max(box.start, self._settled)
-        for done in self._done:
-            if done.start - self._longest_pause <= start < done.stop and done.high > box.low and done.covers(box):
+    def _recognise(self, box: Region) -> None:
+        """Sets the first of its rows that have not been given before, and its age if it carries on a signal."""
+        start, low, high = max(box.start, self._settled), box.low, box.high
+        for done in [done for done in self._done if done.low < high and low < done.high and start < done.stop]:
+            if done.start - self._longest_pause <= start < done.stop and done.covers(box):
                 start = box.stop if done.ended and box.stop <= done.stop + MARGIN else done.stop
-        return start
+                is_like = (
+                    -2 * done.gap(box) > max(done.width, box.width) and 1 / PLATEAU < done.power / box.power < PLATEAU
+                )
+                if is_like and done.parts and not done.ended:
+                    box.age = done.age + 1
+        box.fresh = start
 
     def _waiting(self, boxes: list[Region], first: int) -> list[Region]:
         """Those that have not been seen whole, from row `first`; and those that may be their parts or their leakage."""

@@ -1,5 +1,8 @@
 """From boxes to signals: the parts of one signal are joined, and what a strong one leaks is put with it."""
 
+from dataclasses import replace
+from heapq import nlargest, nsmallest
+
 import numpy as np
 
 from ..core.types import Array
@@ -14,11 +17,13 @@ from .thresholds import (
     FLAT_ENVELOPE,
     GUARD_BAND,
     KEEPS_STEP,
+    LEAKAGE,
     LIKE_POWER,
     LINE_BINS,
     NOISE_LIKE,
     PAUSE_CYCLES,
     PLATEAU,
+    SOURCES,
     STEADIER,
     TAKES_TURNS,
     WIDEST_SHIFT,
@@ -113,8 +118,19 @@ def _join(region: Region, part: Region) -> None:
         region.start, region.began = part.start, part.began
     if part.stop > region.stop:
         region.stop, region.ended = part.stop, part.ended
+    region.age = max(region.age, part.age)
     region.low, region.high = min(region.low, part.low), max(region.high, part.high)
     region.power, region.fresh = energy / region.length, min(region.fresh, part.fresh)
+
+
+def _likely_sources(box: Region, others: list[Region], bins: int) -> list[Region]:
+    """The nearest, the strongest, and any at its mirror frequency: a full band costs no more for each signal."""
+    if len(others) <= 2 * SOURCES:
+        return others
+    strong = [one for one in others if one.power > LEAKAGE * box.power or one.gap(box) <= 1]
+    mirrored = [one for one in strong if one.low <= bins - box.low and bins - box.high + 1 < one.high]
+    nearest, strongest = nsmallest(SOURCES, strong, key=box.gap), nlargest(SOURCES, strong, key=lambda one: one.power)
+    return list(dict.fromkeys([*nearest, *strongest, *mirrored]))
 
 
 def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, floor: Floor) -> list[Region]:
@@ -124,13 +140,15 @@ def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, fl
     """
     signals: list[Region] = []
     for box in sorted(boxes, key=lambda box: -box.power * min(box.length, 8)):
-        near = sorted((one for one in signals if one.start <= box.stop + 1 and box.start <= one.stop + 1), key=box.gap)
-        region = Region(box.start, box.stop, box.low, box.high, box.power, box.began, box.ended, box.fresh, [box])
-        # Only the nearest on either side are compared, so a full band costs no more for each signal.
-        partners = [one for one in near[:2] if _same_signal(spectrogram, floor, one, box)]
-        earlier = [one for one in known if one.start <= box.stop + 1 and box.start <= one.stop + 1]
-        sources = (one for one in near + earlier if is_leakage(spectrogram, floor, one, box))
-        if not partners and (source := next(sources, None)):
+        start, stop, stands_alone = box.start - 1, box.stop + 1, box.is_established
+        near = sorted([one for one in signals if one.start <= stop and start <= one.stop], key=box.gap)
+        region = replace(box, parts=[box])
+        # Only the nearest on either side are compared.
+        neighbours = [one for one in near[:2] if not (stands_alone and one.age)]
+        partners = [one for one in neighbours if _same_signal(spectrogram, floor, one, box)]
+        others = [] if stands_alone else near + [one for one in known if one.start <= stop and start <= one.stop]
+        likely = _likely_sources(box, others, spectrogram.bins)
+        if not partners and (source := next((one for one in likely if is_leakage(spectrogram, floor, one, box)), None)):
             source.parts.append(box)
             continue
         for partner in partners:

@@ -7,7 +7,7 @@ from .comparison import correlation, envelopes, inner
 from .floor import Floor
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import KEEPS_STEP, KEYED, LEAKAGE, LINE_BINS, PLATEAU, SIDEBAND, SPURIOUS, WIDEST_SHIFT
+from .thresholds import DOMINANT, KEEPS_STEP, KEYED, LEAKAGE, LINE_BINS, PLATEAU, SIDEBAND, SPURIOUS, WIDEST_SHIFT
 
 
 def _is_narrow(spectrogram: Spectrogram, region: Region) -> bool:
@@ -30,6 +30,8 @@ def _clipping(spectrogram: Spectrogram, source: Region, rows: range) -> float:
 
     Clipping I and Q turns x into x - k conj(x)^3 + ..., which lowers the mean of its fourth power by 4k.
     """
+    if source.power < DOMINANT * spectrogram.coarse.cut(rows).sum() / len(rows):
+        return 0.0
     count, middle = max(8192 // spectrogram.row, 1), spectrogram.bins // 2
     whole = spectrogram.frames.cut(rows[max(len(rows) - count, 0) // 2 :][:count])
     frames = np.zeros((2, *whole.shape), np.complex64)  # the whole band, and the source alone

@@ -114,9 +114,8 @@ def measure(
     rows = range(max(region.start - MARGIN * region.began, 0), min(region.stop + MARGIN, step.rows.stop))
     bins = channel(spectrogram, region, slowest)
     floor = detections.floor.during(region, bins)
-    others = [
-        box for box in detections.boxes if box.stop >= rows.start and box.start <= rows.stop and box not in region.parts
-    ]
+    first, last = rows.start, rows.stop
+    others = [box for box in detections.boxes if box.stop >= first and box.start <= last and box not in region.parts]
     foreign = foreign_cells(region, rows, bins, others, spectrogram.bins)
     baseband = extract(spectrogram, rows, bins, foreign, floor).cut(0, step.samples)
     start, stop = _ends(spectrogram, step, region, baseband, float(floor.sum()) / spectrogram.bins)
@@ -136,7 +135,7 @@ def measure(
         start, stop, region.began, region.ended, *spectrogram.edges(region.bins), (low, high), power, None, baseband
     )
     own = floor[region.low - bins.start : region.high - bins.start]
-    if (high - low) * spectrogram.bins < NARROW:
+    if (high - low) * spectrogram.bins < (LINE_BINS if region.is_established else NARROW):
         clear = region.rows if region.began else clear_rows(region, others, detections.floor)
         _look_closer(
             burst, spectrogram, step, region, clear, own, all(box.power < LEAKAGE * region.power for box in others)

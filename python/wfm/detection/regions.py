@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from .thresholds import ESTABLISHED, RECHECK
+
 
 @dataclass(eq=False, slots=True)
 class Region:
@@ -13,6 +15,7 @@ class Region:
     began: bool = True  # its start was seen: it is neither the stream's, nor a cut
     ended: bool = True  # its stop was seen
     fresh: int = 0  # the first of its rows that have not been given before
+    age: int = 0  # the blocks before this one in which it was a signal of its own, without a pause
     parts: list["Region"] = field(default_factory=list)  # the boxes that are this signal or its leakage
 
     @property
@@ -34,6 +37,11 @@ class Region:
     @property
     def centre(self) -> float:
         return (self.low + self.high - 1) / 2
+
+    @property
+    def is_established(self) -> bool:
+        """It has lasted, so whether it belongs to another that has lasted is asked only now and then."""
+        return self.age >= ESTABLISHED and self.age % RECHECK != 0
 
     def shared_rows(self, other: "Region") -> range:
         return range(max(self.start, other.start), min(self.stop, other.stop))

@@ -45,6 +45,9 @@ LIKE_POWER = 30  # parts of one signal are within this of each other
 LEAKAGE = 8  # leakage is at least this far below its source
 SIDEBAND = 300  # a steady signal's own sidebands are this far below it
 SPURIOUS = 20_000  # and this far below it, all that starts and stops with it is its own
+ESTABLISHED, RECHECK = 2, 16  # blocks: after which a lasting signal stands alone, and between doubts of that
+SOURCES = 2  # of the nearest signals, and of the strongest, whose leakage a box may be; and its mirror's
+DOMINANT = 0.25  # the share of the band's power from which one signal may clip the receiver
 
 # Extraction and measurement
 OVERSAMPLING = 2.8  # the baseband's rate over the box's width

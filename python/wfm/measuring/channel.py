@@ -1,11 +1,13 @@
 """One signal, filtered to its band and centred, and the ways to demodulate it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import scipy.fft
 
+from ..core import _kernels
 from ..core.types import Array
 
 OVERSAMPLING = 4  # the channel's rate over the signal's width
@@ -16,22 +18,19 @@ LONGEST = 1 << 16  # samples of a channel
 
 def moving_mean(values: Array, length: int) -> Array:
     """Shorter by `length` - 1."""
-    total = np.zeros(len(values) + 1, np.result_type(values, float))
-    np.cumsum(values, out=total[1:])
-    return ((total[length:] - total[:-length]) / length).astype(values.dtype)
+    return _kernels.moving_mean(np.ascontiguousarray(values), length)
 
 
 def shifted(samples: Array, cycles: float) -> Array:
-    """By so many cycles a sample."""
-    turns = np.arange(len(samples)) * cycles
-    angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
-    return samples * (np.cos(angles) + 1j * np.sin(angles))
+    """By so many cycles a sample. The phasor is the product of a slow one and a fast one, which need few sines."""
+    side = math.isqrt(len(samples)) + 1
+    slow, fast = np.exp(2j * np.pi * cycles * np.outer((side, 1), np.arange(side))).astype(np.complex64)
+    return samples * (slow[:, None] * fast).ravel()[: len(samples)]
 
 
 def quantiles(values: Array, *shares: float) -> list[float]:
     """From at most 2,000 of the values."""
-    some = np.sort(values[:: len(values) // 2000 + 1])
-    return [float(some[int(share * (len(some) - 1))]) for share in shares]
+    return _kernels.ranked(values[:: len(values) // 2000 + 1], shares)
 
 
 def _strongest_start(samples: Array, block: int) -> int:
@@ -70,8 +69,8 @@ class Channel:
     @cached_property
     def is_on(self) -> Array:
         """Which samples hold the signal, and not a pause between its bursts."""
-        length = min(16, len(self.power))
-        smooth = np.convolve(self.power, np.full(length, 1 / length, np.float32), "same")
+        length, zeros = min(16, len(self.power)), np.zeros(8, np.float32)
+        smooth = moving_mean(np.concatenate([zeros[: length // 2], self.power, zeros[: (length - 1) // 2]]), length)
         # The level at which half of the energy lies does not depend on how long the pauses are.
         some = np.sort(smooth[:: len(smooth) // 4000 + 1])
         energy = np.cumsum(some)
@@ -80,9 +79,10 @@ class Channel:
     @cached_property
     def bursts(self) -> tuple[Array, Array]:
         """Their first samples, and those after their last. There is at least one."""
-        on = np.flatnonzero(self.is_on) if self.is_on.any() else np.zeros(1, int)
-        pauses = np.flatnonzero(np.diff(on) > SHORTEST_PAUSE)
-        return on[np.r_[0, pauses + 1]], on[np.r_[pauses, -1]] + 1
+        edges = np.flatnonzero(np.diff(self.is_on, prepend=False, append=False))
+        starts, stops = (edges if len(edges) else np.arange(2)).reshape(-1, 2).T
+        is_pause = starts[1:] - stops[:-1] >= SHORTEST_PAUSE
+        return starts[np.append(True, is_pause)], stops[np.append(is_pause, True)]
 
     @property
     def longest_burst(self) -> "Channel":
@@ -106,8 +106,7 @@ class Channel:
     @cached_property
     def frequency(self) -> Array:
         """In Hz, between each sample and the next; 0 in pauses."""
-        steps = np.angle(self.samples[1:] * self.samples[:-1].conj())
-        return steps * self.is_on[1:] * np.float32(self.rate / (2 * np.pi))
+        return _kernels.phase_steps(self.samples) * self.is_on[1:] * np.float32(self.rate / (2 * np.pi))
 
     @cached_property
     def phase(self) -> Array:
@@ -116,7 +115,7 @@ class Channel:
 
     def at(self, values: Array, times: Array) -> Array:
         """Values that it has for each sample, at times in seconds."""
-        return np.interp(times * self.rate, np.arange(len(values)), values)
+        return _kernels.interpolated(np.ascontiguousarray(values), times * self.rate)
 
     def mean_frequency(self, times: Array, span: float) -> Array:
         """Over `span` seconds around each of the times."""

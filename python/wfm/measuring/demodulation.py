@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.catalogue import Evidence
 from ..core.types import Array
-from .channel import Channel, moving_mean, quantiles
+from .channel import Channel, moving_mean, quantiles, shifted
 from .lines import Spectrum
 
 PHASES = 4  # timings that are tried in each symbol
@@ -14,8 +14,7 @@ DRIFT_SYMBOLS = 24  # over which a carrier's frequency is taken to be steady
 def _audio(channel: Channel, tones: tuple[float, ...], rate: float) -> Array:
     """How much more of the first tone there is in each symbol than of the second; 0 where it is neither."""
     audio, span = channel.frequency - channel.frequency.mean(), round(channel.rate / rate)
-    time = np.arange(len(audio)) / channel.rate
-    first, second = (np.abs(moving_mean(audio * np.exp(2j * np.pi * tone * time), span)) for tone in tones)
+    first, second = (np.abs(moving_mean(shifted(audio, tone / channel.rate), span)) for tone in tones)
     is_tone = 2 * np.maximum(first, second) ** 2 > 0.4 * moving_mean(np.square(audio), span)
     return np.tanh(4 * (first - second) / (first + second + 1e-9)) * is_tone
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core._kernels import correlated
 from ..core.catalogue import Evidence, bits_of
 from ..core.types import Array
-from .channel import Channel
+from .channel import Channel, moving_mean
 from .demodulation import PHASES, soft_symbols
 
 MOST_SYMBOLS = 6000  # that are searched, unless frames are longer
@@ -86,13 +87,20 @@ def _correlations(soft: Array, word: _Word, is_signed: bool) -> Array:
     """From 0 to 1, at each place of the flattened symbols."""
     values, mask, is_real = soft.ravel(), word.known.astype(float), not np.iscomplexobj(soft)
     reference = (word.symbols - is_real * word.symbols[word.known].mean()) * mask
-    energy = np.correlate(np.square(np.abs(values)), mask)
+
+    def masked_sum(terms: Array) -> Array:
+        return moving_mean(terms, len(mask)) * len(mask) if word.known.all() else np.correlate(terms, mask)
+
     if is_real:
-        energy -= np.square(np.correlate(values, mask)) / mask.sum()
-    sizes = np.correlate(values, reference)
+        energy = masked_sum(np.square(values)) - np.square(masked_sum(values)) / mask.sum()
+        sizes = correlated(values, reference)
+    else:
+        energy, parts = masked_sum(values.real**2 + values.imag**2), (values.real, values.imag)
+        sizes = correlated(parts[0], reference.real) + 1j * correlated(parts[1], reference.real)
+        if np.iscomplexobj(reference):  # the spectrum may be mirrored
+            turned = correlated(parts[1], reference.imag) - 1j * correlated(parts[0], reference.imag)
+            sizes = np.maximum(np.abs(sizes + turned), np.abs(sizes - turned))
     sizes = sizes if is_signed else np.abs(sizes)
-    if np.iscomplexobj(reference):  # a mirrored spectrum
-        sizes = np.maximum(sizes, np.abs(np.correlate(values, reference.conj())))
     return sizes / np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * np.sum(np.abs(reference) ** 2))
 
 

@@ -38,20 +38,19 @@ class Merger:
     def add(self, pieces: Sequence[Piece]) -> None:
         rules, wholes = self._association, list[Piece]()
         for piece in sorted(pieces, key=lambda piece: -piece.burst.length * piece.burst.width):
-            start, stop = piece.burst.start, piece.burst.stop
-            during = (whole for whole in wholes if whole.burst.start < stop and start < whole.burst.stop)
+            start, stop, low, high = piece.burst.start, piece.burst.stop, piece.burst.low, piece.burst.high
+            during = [
+                one
+                for one in wholes
+                if (b := one.burst).low < high and low < b.high and b.start < stop and start < b.stop
+            ]
             if not any(rules.is_part(piece, whole.label, whole.burst) for whole in during):
                 wholes.append(piece)
         # Cells come first, since what lies in their pauses may be theirs too.
         for piece in sorted(wholes, key=lambda piece: (not self._habits[piece.label].is_cell, piece.burst.start)):
             burst = piece.burst
-            near = [
-                known
-                for known in self._open
-                if known.until >= burst.start
-                and known.start < burst.stop + self._slack
-                and burst.shared_width(known.last) > 0
-            ]
+            beside = [known for known in self._open if known.last.low < burst.high and burst.low < known.last.high]
+            near = [known for known in beside if known.until >= burst.start and known.start < burst.stop + self._slack]
             if any(rules.is_part(piece, known.label, known.last) for known in near):
                 continue
             near.sort(key=lambda known: unlikeness(burst, known.last))
