@@ -98,6 +98,30 @@ Floats correlated(const Given<float>& values, const Given<float>& weights) {
     return sums;
 }
 
+// Evenly spaced levels, fitted by turns from a guess at the `outer` one. It returns the mean distance of the values
+// from their levels, the outer level, and each value's level from 0 up.
+std::tuple<double, double, Series<double>> fit_levels(const Given<double>& values, int levels, double outer) {
+    const py::ssize_t count = values.size();
+    if (levels < 2 || !count) throw py::value_error("it takes values, and two levels or more");
+    Series<double> result(count);
+    const double* const from = values.data();
+    double *const steps = result.mutable_data(), centre = 0, distance = 0;
+    const auto ideal = [=](double step) { return 2 * step / (levels - 1) - 1; };
+    for (int turn = 0; turn < 3; ++turn) {
+        const double scale = (levels - 1) / (2 * outer);
+        double x = 0, y = 0, xx = 0, xy = 0;
+        for (py::ssize_t i = 0; i < count; ++i) {
+            const double place = (from[i] - centre) * scale + levels / 2.0;
+            const double level = ideal(steps[i] = place > 0 ? int(std::min(place, levels - 1.0)) : 0);
+            x += level, y += from[i], xx += level * level, xy += level * from[i];
+        }
+        const double spread = xx - x * x / count, slope = spread > 1e-6 ? (xy - x * y / count) / spread : 0;
+        outer = slope ? slope : 1, centre = (y - outer * x) / count;
+    }
+    for (py::ssize_t i = 0; i < count; ++i) distance += std::abs(from[i] - centre - outer * ideal(steps[i]));
+    return {distance / count, outer, result};
+}
+
 }  // namespace
 
 void bind_series(py::module_& m) {
@@ -105,6 +129,7 @@ void bind_series(py::module_& m) {
     bind_type<float, double>(m);
     bind_type<std::complex<double>, std::complex<double>>(m);
     bind_type<std::complex<float>, std::complex<double>>(m);
+    m.def("fit_levels", &fit_levels);
     m.def("ranked", &ranked);
     m.def("phase_steps", &phase_steps);
     m.def("correlated", &correlated);

@@ -10,7 +10,7 @@ from . import companion
 
 Finding = tuple[str, str | None]  # what was seen, and the fix if it is a fault
 _TRY_MODEL = """
-import numpy, onnxruntime, scipy.fft, sigmf
+import ducc0, numpy, onnxruntime, scipy.fft, sigmf
 from gnuradio import wfm
 from gnuradio.wfm.core.simd import simd_target
 wfm.load().predict(numpy.ones((1, 4096), "c8"))

@@ -1,8 +1,8 @@
 """Power spectra for pictures."""
 
 import numpy as np
-import scipy.fft
 
+from .fft import fft
 from .types import Array
 
 BINS = 512
@@ -14,7 +14,7 @@ def frame_powers(samples: Array) -> Array:
     """(frames, BINS) power, lowest frequency first."""
     frames = samples[: len(samples) // BINS * BINS].reshape(-1, BINS)
     with np.errstate(all="ignore"):
-        squares = scipy.fft.fft(frames * HANN, overwrite_x=True)
+        squares = fft(frames * HANN, in_place=True)
         squares = np.square(squares.view(squares.real.dtype))
-        power = scipy.fft.fftshift(squares[:, ::2] + squares[:, 1::2], axes=1)
+        power = np.fft.fftshift(squares[:, ::2] + squares[:, 1::2], axes=1)
         return power if np.isfinite(power.sum()) else np.nan_to_num(power, posinf=0)

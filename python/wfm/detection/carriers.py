@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import scipy.fft
 
 from ..core._kernels import ranked
+from ..core.fft import fft, rfft
 from ..core.types import Array
 from .thresholds import CARRIER_PURITY, CARRIER_TIME, FAINTEST_SPEECH, SIGNIFICANCE, SPEECH
 
@@ -32,7 +32,7 @@ class FineSpectra:
         """Between two frequencies. The noise is taken from all bins, so that splatter counts as noise."""
         size = 1 << int(min(max(CARRIER_TIME * rate, 64), len(samples))).bit_length() - 1
         starts = np.linspace(0, len(samples) - size, -(-len(samples) // size)).astype(int)
-        spectra = scipy.fft.fft(samples[starts[:, None] + np.arange(size)] * _hann(size), overwrite_x=True)
+        spectra = fft(samples[starts[:, None] + np.arange(size)] * _hann(size), in_place=True)
         power = spectra.real**2 + spectra.imag**2
         some = power[:, :: size // 2048 | 1]
         noise = np.array([ranked(row, [1 / 3]) for row in some], np.float32) / np.float32(math.log(1.5))
@@ -69,7 +69,7 @@ def carries_speech(samples: Array, rate: float, frequency: float) -> bool:
     centred = (samples[: len(turns)] * np.exp(-2j * np.pi * turns).astype(np.complex64)).reshape(count, -1)
     carrier = centred.mean(axis=1, keepdims=True)
     centred *= carrier.conj() / (np.abs(carrier) + np.float32(1e-30))
-    spectra = scipy.fft.rfft(np.array([centred.real, centred.imag]) * _hann(block))
+    spectra = rfft(np.array([centred.real, centred.imag]) * _hann(block))
     first, last = (round(hertz / rate * block) for hertz in SPEECH)
     powers = np.square(np.abs(spectra[..., first:last]), dtype=float).sum(axis=2)
     # A click or a step of gain shows in few of the blocks, so the loudest are left out.

@@ -1,8 +1,8 @@
 """Two boxes side by side, at the level of their samples."""
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import fast_size
 from ..core.types import Array
 from .floor import runs
 from .regions import Region
@@ -29,7 +29,7 @@ def envelopes(spectrogram: Spectrogram, first: Region, second: Region, one_burst
     """
     narrow, wide = sorted((first, second), key=lambda region: region.width)
     rows, bins = first.shared_rows(second), range(min(first.low, second.low), max(first.high, second.high))
-    size = 2 * scipy.fft.next_fast_len(len(bins) // 2 + 4, real=True)
+    size = 2 * fast_size(len(bins) // 2 + 4, real=True)
     count = max(COMPARED_CELLS // size, FEWEST_ROWS)
     if one_burst or len(rows) > count:
         weakest = np.minimum(*(spectrogram.profile(rows, one.bins) / one.power for one in (narrow, wide)))

@@ -94,15 +94,23 @@ class Detector:
 
     def _recognise(self, box: Region) -> None:
         """Sets the first of its rows that have not been given before, and its age if it carries on a signal."""
-        start, low, high = max(box.start, self._settled), box.low, box.high
-        for done in [done for done in self._done if done.low < high and low < done.high and start < done.stop]:
-            if done.start - self._longest_pause <= start < done.stop and done.covers(box):
+        start, low, high, pause = max(box.start, self._settled), box.low, box.high, self._longest_pause
+        for done in self._done if start < box.stop else ():
+            if (
+                start < done.stop
+                and done.start - pause <= start
+                and low < done.high
+                and done.low < high
+                and done.covers(box)
+            ):
                 start = box.stop if done.ended and box.stop <= done.stop + MARGIN else done.stop
                 is_like = (
                     -2 * done.gap(box) > max(done.width, box.width) and 1 / PLATEAU < done.power / box.power < PLATEAU
                 )
                 if is_like and done.parts and not done.ended:
                     box.age = done.age + 1
+                if start >= box.stop:
+                    break
         box.fresh = start
 
     def _waiting(self, boxes: list[Region], first: int) -> list[Region]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import fast_size, fft, ifft
 from ..core.types import Array
 from .floor import Floor, runs
 from .regions import Region
@@ -34,10 +34,10 @@ class Baseband:
         samples = self.samples
         if ratio != self.ratio:
             up, down = Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio()
-            periods = scipy.fft.next_fast_len(len(samples) // down + 2)
-            halves = np.array_split(scipy.fft.fft(samples, periods * down, norm="forward"), 2)
+            periods = fast_size(len(samples) // down + 2)
+            halves = np.array_split(fft(samples, periods * down, mean=True), 2)
             spectrum = np.concatenate([halves[0], np.zeros(periods * (up - down), np.complex64), halves[1]])
-            samples = scipy.fft.ifft(spectrum, norm="forward")[: -(-len(samples) * up // down)]
+            samples = ifft(spectrum)[: -(-len(samples) * up // down)]
         turns = (self.centre - centre) * (self.start + np.arange(len(samples)) / ratio)
         angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
         return Baseband(samples * (np.cos(angles) + 1j * np.sin(angles)), self.start, ratio, centre)
@@ -46,7 +46,7 @@ class Baseband:
 def channel(spectrogram: Spectrogram, region: Region, slowest: float) -> range:
     """The region's bins, with enough around them to look like a capture tuned to it, at `slowest` S/s or more."""
     wanted = max(OVERSAMPLING * region.width, slowest * spectrogram.bins / spectrogram.rate, FEWEST_BINS)
-    half = scipy.fft.next_fast_len(math.ceil(wanted / 2), real=True)
+    half = fast_size(math.ceil(wanted / 2), real=True)
     if 2 * half >= spectrogram.bins:
         return range(spectrogram.bins)
     middle = (region.low + region.high) // 2

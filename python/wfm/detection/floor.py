@@ -9,9 +9,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..core.fft import fast_size
 from ..core.types import Array
 from .regions import Region
 from .spectrogram import GROUPS, Spectrogram, fill_with_noise
@@ -159,7 +159,7 @@ class FloorEstimator:
         rises = spectrogram.coarse.cut(rows) / self._coarse
         bursts = rises > PLATEAU * np.median(rises, axis=1, keepdims=True)
         others = _sliding(spurs, 1, np.logical_or) | bursts[:, np.array(bins) * GROUPS // spectrogram.bins]
-        size = 2 * scipy.fft.next_fast_len(len(bins) * 5 // 8 + 1, real=True)
+        size = 2 * fast_size(len(bins) * 5 // 8 + 1, real=True)
         frames = np.zeros((len(rows), spectrogram.row_frames, size), np.complex64)
         inside = frames[..., : len(bins)]
         inside[...] = spectrogram.frames.cut(rows, bins)

@@ -1,8 +1,8 @@
 """What a strong signal puts elsewhere in the band. Each kind is told by a measurement, never by level alone."""
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import ifft
 from .comparison import correlation, envelopes, inner
 from .floor import Floor
 from .regions import Region
@@ -37,7 +37,7 @@ def _clipping(spectrogram: Spectrogram, source: Region, rows: range) -> float:
     frames = np.zeros((2, *whole.shape), np.complex64)  # the whole band, and the source alone
     frames[0], frames[1, ..., source.low : source.high] = whole, whole[..., source.low : source.high]
     frames[..., middle - 2 : middle + 3] = 0  # what is left of the DC
-    squares = np.square(scipy.fft.ifft(frames / (np.abs(whole).max() or 1), overwrite_x=True)).reshape(2, -1)
+    squares = np.square(ifft(frames / (np.abs(whole).max() or 1), in_place=True)).reshape(2, -1)
     clipped, clean = (inner(part, part.conj()) / (inner(part, part) or 1) for part in squares)
     return max((clean - clipped) / 4, 0) ** 2
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core._kernels import quiet_lead
+from ..core._kernels import power_edges, quiet_lead
 from ..core.types import Array
 from .bursts import Burst
 from .carriers import FineSpectra, carries_speech
@@ -34,10 +34,7 @@ def occupied_band(excess: Array) -> tuple[float, float]:
 
     The band holds nine tenths of the power, and is then widened by a ninth: a flat spectrum's edges.
     """
-    total = np.zeros(len(excess) + 1)
-    np.maximum.accumulate(np.cumsum(excess, out=total[1:]), out=total[1:])
-    spare = (1 - OCCUPIED) / 2 * total[-1]
-    low, high = np.interp((spare, total[-1] - spare), np.maximum(total, 0), np.arange(len(total))).tolist()
+    low, high = power_edges(excess, OCCUPIED)
     widening = (high - low) * (1 / OCCUPIED - 1) / 2
     return low - 0.5 - widening, high - 0.5 + widening
 

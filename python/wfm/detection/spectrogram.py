@@ -9,9 +9,9 @@ import math
 from functools import cache
 
 import numpy as np
-import scipy.fft
 
 from ..core import _kernels
+from ..core.fft import ifft
 from ..core.simd import simd_target
 from ..core.types import Array
 from .thresholds import BIN_WIDTH, BLOCK, BLOCK_SAMPLES, FEWEST_BINS, MOST_BINS, STEPS, WIDEBAND
@@ -82,7 +82,7 @@ class Spectrogram:
 
         `frames` is used up. The phase counts from the stream's start, so that pieces follow on.
         """
-        frames = scipy.fft.ifft(frames.reshape(-1, frames.shape[-1]), norm="forward", overwrite_x=True)
+        frames = ifft(frames.reshape(-1, frames.shape[-1]), in_place=True)
         # An odd `middle` turns half a cycle each frame, from one before the first. A row has an even number of them.
         return _kernels.overlap_add(frames, (-1) ** middle / (self._gain * self.bins), middle % 2 == 1, simd_target())
 

@@ -5,8 +5,8 @@ each test looks for what only a signal gives. Frequencies are in cycles a sample
 """
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import fast_size, fft, ifft, rfft
 from ..core.types import Array
 from .thresholds import ECHO, FLAT_ENVELOPE, GAP_DEPTH, SIGNIFICANCE, SYMBOL_LINE
 
@@ -28,7 +28,7 @@ def _power(samples: Array) -> Array:
 
 def _has_symbol_line(power: Array, bandwidth: float) -> bool:
     """The envelope of PSK and QAM has a line at the symbol rate: the bandwidth, or half of one taken far down."""
-    sizes = np.abs(scipy.fft.fft(np.minimum(power, 4) - 1, scipy.fft.next_fast_len(len(power)))) / len(power)
+    sizes = np.abs(fft(np.minimum(power, 4) - 1, fast_size(len(power)))) / len(power)
     near = sizes[int(0.4 * bandwidth * len(sizes)) : int(1.15 * bandwidth * len(sizes))]
     return bool(near.max() > max(SYMBOL_LINE, SIGNIFICANCE * _scatter(near)))
 
@@ -40,7 +40,7 @@ def _has_vestige(spectrum: Array, low: int, high: int) -> bool:
     reach = (high - low) // 10
     for edge in (low, high):
         part = levelled.take(range(edge - reach, edge + reach), mode="wrap")
-        mirrored = np.abs(scipy.fft.fft(np.square(scipy.fft.ifft(part, scipy.fft.next_fast_len(4 * reach)))))
+        mirrored = np.abs(fft(np.square(ifft(part, fast_size(4 * reach), mean=True))))
         if mirrored.max() < 1.5 * SIGNIFICANCE * _scatter(mirrored[reach : 3 * reach]):
             return False
     return True
@@ -48,7 +48,7 @@ def _has_vestige(spectrum: Array, low: int, high: int) -> bool:
 
 def _has_gaps(part: Array, filled: float) -> bool:
     """Packets that follow each other within a row, or the empty symbols of a cell, in a part of the spectrum."""
-    power = _power(scipy.fft.ifft(part)[: int(filled * len(part))])
+    power = _power(ifft(part, mean=True)[: int(filled * len(part))])
     means = power[: len(power) // 24 * 24].reshape(-1, 24).mean(axis=1)
     return len(means) > 8 and bool(np.sort(means)[len(means) // 32 + 1] < 1 / GAP_DEPTH)
 
@@ -58,7 +58,7 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     count = len(parts[0])
     spectra = np.array([_power(part) for part in parts]) * np.sin(np.linspace(0, np.pi, count, dtype=np.float32))
     # There are two lags a sample, so that none is missed.
-    sizes = np.pi / 2 * np.abs(scipy.fft.rfft(spectra, 2 * count)).min(axis=0) / count
+    sizes = np.pi / 2 * np.abs(rfft(spectra, 2 * count)).min(axis=0) / count
     left = sizes.copy()  # without the lags that proved to repeat
     searched = left[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
     if not len(searched):
@@ -89,10 +89,10 @@ def is_signal(samples: Array, band: tuple[float, float], has_edges: bool, is_low
     ):
         return True
     # A narrower signal on top of noise shows in one of the band's outer thirds at most.
-    size = scipy.fft.next_fast_len(int(len(samples) / FILLED))
-    spectrum = scipy.fft.fftshift(scipy.fft.fft(samples, size))
+    size = fast_size(int(len(samples) / FILLED))
+    spectrum = np.fft.fftshift(fft(samples, size))
     low, high = (round((edge + 0.5) * len(spectrum)) for edge in band)
-    count = scipy.fft.next_fast_len((high - low) // 3, real=True)
+    count = fast_size((high - low) // 3, real=True)
     parts = [spectrum[low : low + count], spectrum[high - count : high]]
     if all(_has_gaps(part, len(samples) / size) for part in parts) or _has_cyclic_prefix(parts):
         return True

@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import scipy.fft
 
 from ..core import _kernels
+from ..core.fft import fft
 from ..core.simd import simd_target
 from ..core.threads import Shares
 from ..core.types import Array
@@ -88,7 +88,6 @@ class Transform:
         for part in parts:
             frames = spectrogram.frames.cut(rows[part]).reshape(-1, spectrogram.bins)
             _kernels.taper(self._buffer, spectrogram.taper, part.start * spectrogram.row, self._hop, frames, target)
-            if not np.shares_memory(transformed := scipy.fft.fft(frames, overwrite_x=True), frames):
-                frames[:] = transformed
+            fft(frames, in_place=True)
             spectrogram.power.cut(rows[part])[:] = power = _kernels.mean_powers(frames, spectrogram.row_frames, target)
             spectrogram.coarse.cut(rows[part])[:] = np.einsum("rgb->rg", power.reshape(len(power), GROUPS, -1))

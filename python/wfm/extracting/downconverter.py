@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import fast_size, fft, ifft
 from ..core.types import Array
 from ..measuring.channel import shifted
 from .passband import USABLE, Passband
@@ -22,7 +22,7 @@ class Downconverter:
     def __init__(self, rate: float, new_rate: float, passband: Passband) -> None:
         transition = TRANSITION * (passband.high - passband.low)
         down, up = Fraction(rate / new_rate).limit_denominator(LARGEST_TERM).as_integer_ratio()
-        periods = scipy.fft.next_fast_len(math.ceil(max(TAIL * rate / transition, 512) / down))
+        periods = fast_size(math.ceil(max(TAIL * rate / transition, 512) / down))
         self._tail, self._new_tail, self.ratio = periods * down, periods * up, up / down
         size, new_size = PARTS * self._tail, PARTS * self._new_tail
         middle = round(passband.centre / rate * size)
@@ -52,11 +52,11 @@ class Downconverter:
             return np.zeros(0, np.complex64)
         blocks = np.lib.stride_tricks.sliding_window_view(samples, size)[::step]
         spectra = np.zeros((count, PARTS * self._new_tail), np.complex64)
-        spectra[:, self._new_bins] = scipy.fft.fft(blocks, norm="forward")[:, self._bins] * self._gains
+        spectra[:, self._new_bins] = fft(blocks, mean=True)[:, self._bins] * self._gains
         # Moving bins shifts each block from its own first sample, so its phase is set by where that lies.
         indices = self._blocks + np.arange(count)
         turns = self._rest * indices * new_step - self._bin_shift * (indices * step - self._tail)
-        converted = scipy.fft.ifft(spectra, norm="forward")[:, self._new_tail : -self._new_tail]
+        converted = ifft(spectra)[:, self._new_tail : -self._new_tail]
         converted = converted * np.exp(2j * np.pi * turns).astype(np.complex64)[:, None]
         self._blocks += count
         return (converted * shifted(np.ones(new_step, np.complex64), self._rest)).ravel()

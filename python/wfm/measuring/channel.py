@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy.fft
 
 from ..core import _kernels
+from ..core.fft import fast_size, fft, ifft
 from ..core.types import Array
 
 OVERSAMPLING = 4  # the channel's rate over the signal's width
@@ -51,15 +51,15 @@ class Channel:
         """`centre` and `width` are in Hz. From its strongest burst on, it holds LONGEST samples, or else `seconds`."""
         if len(samples) > (most := int(rate * max(LONGEST / (OVERSAMPLING * width), seconds))):
             samples = samples[_strongest_start(samples, most // 128 + 16) :][:most]
-        size = scipy.fft.next_fast_len(len(samples))
-        new_size = scipy.fft.next_fast_len(max(int(size * OVERSAMPLING * width / rate), 8))
+        size = fast_size(len(samples))
+        new_size = fast_size(max(int(size * OVERSAMPLING * width / rate), 8))
         middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size
         bins = np.arange(max(-int(reach), -size // 2 - middle), min(int(reach), size // 2 - middle) + 1)
         gain = np.minimum((1 - np.abs(bins) / reach) * (PASSBAND[1] / (PASSBAND[1] - PASSBAND[0])), 1)
         spectrum = np.zeros(new_size, np.complex64)
-        spectrum[bins] = scipy.fft.fft(samples, size).take(bins + middle, mode="wrap") * gain
+        spectrum[bins] = fft(samples, size).take(bins + middle, mode="wrap") * gain
         spectrum /= np.abs(spectrum).max() or 1
-        filtered = scipy.fft.ifft(spectrum, norm="forward", overwrite_x=True)
+        filtered = ifft(spectrum, in_place=True)
         return cls(filtered[: max(len(samples) * new_size // size, 8)], rate * new_size / size)
 
     @cached_property

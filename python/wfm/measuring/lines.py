@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import fast_size, fft, rfft
 from ..core.types import Array
 
 NEIGHBOURS = 48  # bins whose median is the floor
@@ -23,11 +23,11 @@ class Spectrum:
     """Of real or complex values, with two bins to each 1 / duration. A complex one's run from -rate / 2."""
 
     def __init__(self, values: Array, rate: float) -> None:
-        size = scipy.fft.next_fast_len(2 * len(values), real=True)
+        size = fast_size(2 * len(values), real=True)
         if np.iscomplexobj(values):
-            spectrum, self._zero = scipy.fft.fftshift(scipy.fft.fft(values, size)), size // 2
+            spectrum, self._zero = np.fft.fftshift(fft(values, size)), size // 2
         else:
-            spectrum, self._zero = scipy.fft.rfft(values - values.mean(), size), 0
+            spectrum, self._zero = rfft(values - values.mean(), size), 0
         self._sizes, self.spacing = np.abs(spectrum) / len(values), rate / size
 
     def _floor(self, first: int, last: int) -> Array:

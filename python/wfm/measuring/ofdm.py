@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import scipy.fft
 
+from ..core.fft import fast_size, fft, rfft
 from ..core.types import Array
 from .channel import OVERSAMPLING, Channel, moving_mean
 from .lines import Spectrum
@@ -27,13 +27,13 @@ def _correlation(samples: Array, shortest: float) -> Array:
     That would also take away what correlates at lags below the number of stretches, so the `shortest` limits them.
     """
     stretches = max(min(STRETCHES, len(samples) // 32, int(shortest / 2)), 4)
-    size = stretches * scipy.fft.next_fast_len(-(-5 * len(samples) // (4 * stretches)))
-    power = np.square(np.abs(scipy.fft.fftshift(scipy.fft.fft(samples, size)))).reshape(stretches, -1)
+    size = stretches * fast_size(-(-5 * len(samples) // (4 * stretches)))
+    power = np.square(np.abs(np.fft.fftshift(fft(samples, size)))).reshape(stretches, -1)
     level = np.partition(power, power.shape[1] // 2, axis=1)[:, power.shape[1] // 2, None]
     power = np.minimum(power, 6 * level)
     power -= power.mean(axis=1, keepdims=True)
     power /= np.maximum(level, np.sort(level, axis=0)[-stretches // 4]) + np.float32(1e-30)
-    return np.abs(scipy.fft.rfft(power.ravel(), 2 * size))[: size // 2]
+    return np.abs(rfft(power.ravel(), 2 * size))[: size // 2]
 
 
 def _peak(sizes: Array, lag: float, reach: float) -> tuple[float, float]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core._kernels import fit_levels
 from ..core.types import Array
 from .channel import OVERSAMPLING, Channel, moving_mean, quantiles
 from .lines import NO_LINE, Line, Spectrum
@@ -41,16 +42,10 @@ def _eye(channel: Channel, rate: float) -> Array:
 
 def _fit(values: Array, levels: int) -> tuple[float, float, Array]:
     """Evenly spaced levels: the scatter around them over half their distance, the outer one, and each symbol's."""
-    centre, outer = 0.0, quantiles(np.abs(values), 0.75 if levels == 2 else 0.85)[0] or 1.0
-    for _ in range(3):
-        steps = np.clip(np.floor((values - centre) / outer * (levels - 1) / 2 + levels / 2), 0, levels - 1)
-        ideal = 2 * steps / (levels - 1) - 1
-        spread = ideal - ideal.mean()
-        outer = float((spread * values).sum() / ((spread * spread).sum() or 1)) or 1.0
-        centre = float(values.mean() - outer * ideal.mean())
+    guess = quantiles(np.abs(values), 0.75 if levels == 2 else 0.85)[0] or 1.0
+    distance, outer, steps = fit_levels(values, levels, guess)
     rarest = np.bincount(steps.astype(int), minlength=levels).min() / len(values)
-    scatter = np.abs(values - centre - outer * ideal).mean() * 1.25 * (levels - 1) / abs(outer)
-    return float(scatter) if rarest > 0.04 else np.inf, outer, steps
+    return distance * 1.25 * (levels - 1) / abs(outer) if rarest > 0.04 else np.inf, outer, steps
 
 
 def _two_levels(values: Array) -> tuple[float, float, Array]:

@@ -47,6 +47,7 @@ def _words(evidence: Evidence) -> list[_Word]:
     return words
 
 
+@cache
 def _chance_of(errors: int, length: int) -> float:
     """Bits: that random symbols have no more errors."""
     return length - math.log2(sum(math.comb(length, count) for count in range(errors + 1)))
@@ -54,16 +55,16 @@ def _chance_of(errors: int, length: int) -> float:
 
 def _bits_at(values: Array, word: _Word, correlation: float) -> float:
     """The smaller of what noise and what other data could have given."""
-    symbols, length = word.symbols[word.known], int(word.known.sum())
+    symbols, length = word.symbols[word.known], np.count_nonzero(word.known)
     unlike = -math.log2(max(1 - correlation**2, 1e-3))
     if np.iscomplexobj(values):
         return min((length - 1) * unlike, length * (1 + np.iscomplexobj(symbols)))
-    values, spread = values[word.known], symbols - symbols.mean()
-    gain = float((values * spread).sum() / (spread * spread).sum())
-    wrong = ((values - values.mean()) / gain + symbols.mean()) * symbols <= 0
-    if wrong[word.known[: word.exact_from].sum() :].any():
+    values, middle = values[word.known], symbols.sum() / length
+    gain = float(values @ (symbols - middle)) / float(symbols @ (symbols - middle))
+    wrong = ((values - values.sum() / length) / gain + middle) * symbols <= 0
+    if word.exact_from < len(word.known) and wrong[word.known[: word.exact_from].sum() :].any():
         return 0.0
-    return min((length - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(int(wrong.sum()), length))
+    return min((length - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(np.count_nonzero(wrong), length))
 
 
 def _searched(channel: Channel, evidence: Evidence, rate: float, length: int) -> tuple[Array, Array]:
