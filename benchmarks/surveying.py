@@ -63,6 +63,11 @@ def two_days(seed: int, folder: Path, seconds: float = 12) -> tuple[dict[str, fl
     return places, set(names[:3]), set(names[3:5])
 
 
+def described(emitter) -> str:
+    profile = emitter.group.profile
+    return f"{emitter.status} {emitter}, {profile.width / 1e3:.0f} kHz, {profile.measurements.measurements_text()};"
+
+
 def days_trial(seed: int, seconds: float = 12) -> Counter[str]:
     """An emitter is the nearest device's. A stray one is near none, as other signals in those recordings are."""
     with tempfile.TemporaryDirectory() as folder:
@@ -73,7 +78,8 @@ def days_trial(seed: int, seconds: float = 12) -> Counter[str]:
     for emitter in emitters:
         names = leavers if emitter.status == "gone" else present
         name = min(names, key=lambda name: abs(places[name] - emitter.centre))
-        own.setdefault(name if abs(places[name] - emitter.centre) < SAME_PLACE else None, []).append(emitter)
+        is_there = abs(places[name] - emitter.centre) < max(SAME_PLACE, emitter.group.profile.width / 2)
+        own.setdefault(name if is_there else None, []).append(emitter)
     for name in places:
         statuses = [emitter.status for emitter in own.get(name, [])]
         if name in leavers:
@@ -82,21 +88,10 @@ def days_trial(seed: int, seconds: float = 12) -> Counter[str]:
         tally.update({"devices": 1, "one emitter": len(statuses) == 1, "newcomers": name in newcomers})
         tally["marked new" if name in newcomers else "falsely new"] += "new" in statuses
         if statuses != ["new" if name in newcomers else "known"]:
-            print(
-                f"  seed {seed}, {name} at {places[name] / 1e6:.3f}:",
-                *(
-                    f"{one.status} {one} {one.group.profile.measurements.measurements_text()};"
-                    for one in own.get(name, [])
-                ),
-            )
+            print(f"  seed {seed}, {name} at {places[name] / 1e6:.3f} MHz:", *map(described, own.get(name, [])))
     for emitter in own.get(None, []):
         tally[f"other emitters, {emitter.status}"] += 1
-        print(
-            f"  seed {seed}, no device: {emitter.status} {emitter}",
-            emitter.count,
-            emitter.snr_db,
-            emitter.group.profile,
-        )
+        print(f"  seed {seed}, no device:", described(emitter))
     return tally
 
 

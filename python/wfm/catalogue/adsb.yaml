@@ -3,7 +3,7 @@ parent: ook
 bands: [[1089M, 1091M]]
 decoder: dump1090 or readsb
 decoder_rate: 2M
-bandwidth: [300k, 8M]
+bandwidth: [600k, 8M]
 duration: [2e-5, 1e9]  # replies may follow each other closely
 burst_lengths: [64e-6, 120e-6]
 lowest_rate: 1.9M

@@ -112,6 +112,18 @@ def _same_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: R
     return is_noise_like and _is_one_wide_signal(spectrogram, floor, strong, weak)
 
 
+def _trim(spectrogram: Spectrogram, long: Region, brief: Region) -> None:
+    """A part of a burst may have run into a faint, longer signal around it. It then keeps only the burst's rows."""
+    rows = long.shared_rows(brief)
+    if 2 * brief.length > long.length or len(rows) < brief.length or long.width < PLATEAU * brief.width:
+        return
+    profile = spectrogram.profile(long.rows, long.bins) - spectrogram.profile(long.rows, brief.bins)
+    during = float(profile[rows.start - long.start :][: len(rows)].mean())
+    if during > LEAKAGE * (float(profile.sum()) - during * len(rows)) / (long.length - len(rows)):
+        long.start, long.stop, long.began, long.ended = brief.start, brief.stop, brief.began, brief.ended
+        long.power, long.fresh = during, brief.fresh
+
+
 def _join(region: Region, part: Region) -> None:
     energy = region.power * region.length + part.power * part.length
     if part.start < region.start:
@@ -153,6 +165,7 @@ def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, fl
             continue
         for partner in partners:
             signals.remove(partner)
+            _trim(spectrogram, region, partner)
             _join(region, partner)
             region.parts += partner.parts
         signals.append(region)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.fft import fast_size, fft, rfft
 from ..core.types import Array
+from ..detection.thresholds import ECHO
 from .channel import OVERSAMPLING, Channel, moving_mean
 from .lines import Spectrum
 
@@ -118,7 +119,8 @@ def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | Non
         for _ in range(CANDIDATES):
             best = int(left.argmax())
             lag, height = _peak(sizes, best / 2, 0)
-            if height > UNEXPECTED and _is_prefix(some, lag):
+            repeats = _peak(sizes, 2 * lag, 1)[1] > max(ECHO * height, EXPECTED)  # as the pulses of a remote do
+            if height > UNEXPECTED and not repeats and _is_prefix(some, lag):
                 return rate / lag
             left[max(best - shortest, 0) : best + shortest] = 0
     return None

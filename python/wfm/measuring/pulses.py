@@ -34,10 +34,10 @@ class Pulses(NamedTuple):
         return self.starts[1:] - self.stops[:-1]
 
     def then(self, later: "Pulses") -> "Pulses":
-        """A pulse that was cut in two is one again."""
-        starts, stops = (np.concatenate(times) for times in zip(self, later, strict=True))
-        if len(self.starts) and len(later.starts):
-            cut = len(self.starts)
+        """A pulse that was cut in two is one again. Where both cover the same time, the later ones count."""
+        cut = int(np.searchsorted(self.starts, later.starts[0])) if len(later.starts) else len(self.starts)
+        starts, stops = (np.concatenate([own[:cut], others]) for own, others in zip(self, later, strict=True))
+        if cut and len(later.starts):
             if starts[cut] - stops[cut - 1] < CUT * (stops[cut] - starts[cut - 1]):
                 starts, stops = np.delete(starts, cut), np.delete(stops, cut - 1)
         return Pulses(starts, stops)

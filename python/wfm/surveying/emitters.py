@@ -16,6 +16,7 @@ from .side_effects import NEAR, is_like_clicks
 Status = Literal["new", "known", "gone", "not compared"]
 OFTEN, LASTING = 4, 3.0  # transmissions or seconds, from which anything is an emitter
 CLEAR = 15, 0.04  # dB of SNR, for so many seconds
+CLICK = 50e-6  # seconds; no remote keys so briefly
 SAME_TIME = 0.2  # seconds by which two sensors' clocks may differ
 
 
@@ -115,7 +116,9 @@ def without_strays(groups: list[Group]) -> list[Group]:
 
     def is_doubtful(group: Group) -> bool:
         is_rare = len(group.on_air[0]) < OFTEN and total(*group.on_air) < LASTING
-        return is_rare and (group.profile.label == UNKNOWN or is_like_clicks(group.profile.label))
+        own, pulse = group.profile, (group.profile.measurements.pulse_widths or (math.inf,))[0]
+        is_vague = own.is_general and (not own.has_timing or pulse < CLICK)
+        return is_rare and (own.label == UNKNOWN or is_vague or is_like_clicks(own.label))
 
     kept = [group for group in groups if not is_doubtful(group)]
     centres = np.array([group.profile.centre for group in kept])

@@ -46,7 +46,8 @@ def are_side_effects(table: Table, rows: Array) -> Array:
         keeps_step = (np.abs(periods / (pulses[part, :1] + gaps[part, :1]) - 1) < PERIOD).any(axis=1)
         is_inside = np.abs(centre[part] - centre[main]) < np.maximum(width[part], width[main]) / 2
         is_own = is_pulsed[part] & ~keeps_step & ~(is_inside & (pulses[part, 0] > SLOWER * pulses[main, 0]))
-        is_own = (is_own | is_keyed[part]) & ~is_pedestal
+        is_clicks = SLOWER * pulses[part, 0] < np.minimum(gaps[part, 0], pulses[main, 0])
+        is_own = ((is_own & ~is_clicks) | is_keyed[part]) & ~is_pedestal
         lasts = stop[part] - start[part] > stop[main] - start[main] + BRIEF / 5
         found[part[is_weaker & ~is_own & ~lasts & (source[part] == source[main])]] = True
     return found
