@@ -62,8 +62,9 @@ class Candidate:
 
     def is_rival_of(self, main: "Candidate") -> bool:
         share, decibels = RIVAL_WITH_TIMING if self.has_timing else RIVAL_WITHOUT
-        if not self.has_timing and main.has_timing and (self.best.snr_db or 0) < CLEAR_SNR:
-            return False  # such as the noise that a receiver's AGC raises between bursts
+        is_minor = not self.has_timing or self.best.power_db < main.best.power_db - RIVAL_WITHOUT[1]
+        if is_minor and main.has_timing and (self.best.snr_db or 0) < CLEAR_SNR:
+            return False  # such as the noise and the spurs that a receiver's AGC raises between bursts
         is_near = self.samples > share * main.samples and self.best.power_db > main.best.power_db - decibels
         return is_near and not self.ids & main.ids and not self.is_part_of(main)
 
