@@ -40,6 +40,10 @@ else()
 endif()
 
 add_subdirectory(lib)
+if(NOT SKBUILD)
+    enable_testing()
+    add_subdirectory(tests/blocks)
+endif()
 install(DIRECTORY python/wfm/ DESTINATION ${WFM_PACKAGE_DIR}
     PATTERN __pycache__ EXCLUDE PATTERN *.so EXCLUDE)
 install(DIRECTORY grc/ DESTINATION ${WFM_PACKAGE_DIR}/grc)

@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from gnuradio.wfm.synth.band import Band
+from gnuradio.wfm.synth.channel import propagate, to_samples, to_spectrum
+from gnuradio.wfm.synth.draw import gaussian
+from gnuradio.wfm.synth.emitter import View
+from gnuradio.wfm.synth.scene import draw_emitter
 from gnuradio.wfm.synth.showcase import tenth_occupied
 
 
@@ -19,16 +23,23 @@ def _scene(band: Band) -> Scene:
 
 
 def channels(labels: tuple[str, ...], rate: float, spacing: float, seconds: float, seed: int) -> Scene:
-    """80 transmitters side by side."""
-    band = Band(np.random.default_rng(seed), rate, int(rate * seconds), crowded=True)
+    """80 transmitters side by side, at 15 to 35 dB. Each is made at twice the spacing, and placed by an FFT."""
+    rng, size = np.random.default_rng(seed), int(spacing * seconds)
+    spectrum = np.zeros(round(size * rate / spacing), np.complex64)
     for index in range(80):
-        band.add(labels[index % len(labels)], band.rng.uniform(15, 35), (index - 39.5) * spacing)
-    return _scene(band)
+        view, own = View(2 * spacing, seconds), np.zeros(0)
+        while not own.any():
+            emitter = draw_emitter(rng, labels[index % len(labels)])
+            own = propagate(rng, emitter, emitter.transmit(rng, view), view, 2 * size)
+        level = (10 ** rng.uniform(1.5, 3.5) * emitter.bandwidth / rate) ** 0.5 / np.abs(own).max()
+        first = len(spectrum) // 2 + (index - 41) * size + size // 2
+        spectrum[first : first + 2 * size] += to_spectrum(own) * level
+    return Scene((to_samples(spectrum) + gaussian(rng, len(spectrum))) * np.float32(2e-3), rate, 80)
 
 
 BANDS: dict[str, Callable[[int], Scene]] = {
     "packets": lambda seed: _scene(tenth_occupied(20e6, seed=seed)),
     "short packets": lambda seed: _scene(tenth_occupied(20e6, packet=1.5e-4, seed=seed)),
-    "80 FM stations": lambda seed: channels(("broadcast-fm",), 20e6, 240e3, 0.42, seed),
-    "80 narrow channels": lambda seed: channels(("nfm", "p25", "nfm", "dmr", "nxdn"), 2.4e6, 25e3, 2.2, seed),
+    "80 FM stations": lambda seed: channels(("broadcast-fm",), 20e6, 200e3, 0.4, seed),
+    "80 narrow channels": lambda seed: channels(("nfm", "p25", "nfm", "dmr", "nxdn"), 2.4e6, 25e3, 2.4, seed),
 }

@@ -1,55 +1,19 @@
-"""What the measurements share: the real recordings, and running on every core."""
+"""What the measurements share: the real recordings, and running on every core.
+
+Importing it also makes the tests' helpers importable, whose trials the benchmarks run at length.
+"""
 
 import multiprocessing
-import os
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-from gnuradio import wfm
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
+from trials.data import data_folder, energy, event_time, recordings, strongest_label
 
+__all__ = ["data_folder", "energy", "event_time", "on_all_cores", "recordings", "strongest_label"]
 T = TypeVar("T")
-UNCERTAIN = "ue_dl_nr"  # a recording whose origin is not sure: reported, and never scored
-
-
-def data_folder() -> Path:
-    if "WFM_DATA" not in os.environ:
-        sys.exit("set WFM_DATA to the folder of real recordings (see docs/accuracy.md)")
-    return Path(os.environ["WFM_DATA"])
-
-
-def recordings(pattern: str) -> Iterable[tuple[Path, np.ndarray, float | None]]:
-    for path in sorted(data_folder().glob(f"{pattern}.sigmf-meta")):
-        recording = wfm.open_recording(path)
-        yield path, recording.samples(), recording.rate
-
-
-def event_time(events: Iterable[Any]) -> Counter[str]:
-    time: Counter[str] = Counter()
-    for event in events:
-        time[event.label] += event.sample_count
-    return time
-
-
-def energy(event: Any) -> float:
-    return event.sample_count * 10 ** (event.power_db / 10)
-
-
-def strongest_label(events: Iterable[Any]) -> str | None:
-    """The one with the most energy."""
-    total: Counter[str] = Counter()
-    for event in events:
-        total[event.label] += energy(event)
-    return max(total, key=total.__getitem__, default=None)
-
-
-def energetic(samples: np.ndarray, block: int = 256) -> np.ndarray:
-    """A plain energy threshold, for each sample: 6 dB over the quietest twentieth, without DC."""
-    power = samples[: len(samples) // block * block].reshape(-1, block).var(axis=1)
-    return np.pad(np.repeat(power > 4 * np.percentile(power, 5), block), (0, len(samples) % block))
 
 
 def on_all_cores(work: Callable[[Any], T], items: Iterable[Any], at_once: int = 4) -> list[T]:

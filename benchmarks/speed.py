@@ -1,5 +1,7 @@
 """Every interface beside the baseline, in one run, on synthetic signals. Keep the machine idle.
 
+Run it under `taskset -c 0` to give each block, its source included, one core.
+
 Usage: speed.py [flowgraphs] [library] [command] [training]
 """
 
@@ -10,10 +12,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import baseline
+import common  # noqa: F401 (it finds literal_losses)
 import numpy as np
+from bands import BANDS
 from gnuradio import wfm
 from gnuradio.wfm import timing
 from gnuradio.wfm.core import _kernels
@@ -61,12 +66,8 @@ def bursty() -> np.ndarray:
 
 
 def flowgraphs() -> None:
-    band, short = tenth_occupied(RATE), tenth_occupied(RATE, packet=1.5e-4)
-    for made in (band, short):
-        print(
-            f"({sum(box.area for box in made.boxes) / made.count:.1%} occupied, by "
-            f"{len(made.boxes) / made.count * RATE:.0f} bursts a second)"
-        )
+    band, short = (BANDS[name](1) for name in ("packets", "short packets"))
+    print(*(f"({one.bursts / len(one.samples) * RATE:.0f} bursts a second)" for one in (band, short)))
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
         "empty block, the ceiling": (lambda: [baseline.empty_block(RATE)], STREAM),
@@ -75,15 +76,15 @@ def flowgraphs() -> None:
         "three blocks": (lambda: baseline.three_blocks(RATE), STREAM),
         "recognizer, paper": (partial(recognizer, "paper"), STREAM),
         "recognizer, modulation": (partial(recognizer, "modulation"), STREAM),
-        "scanner, a tenth occupied": (lambda: [wfm.scanner("technology", RATE)], band.received()),
-        "scanner, the same in short packets": (lambda: [wfm.scanner("technology", RATE)], short.received()),
+        "scanner, a tenth occupied": (lambda: [wfm.scanner("technology", RATE)], band.samples),
+        "scanner, the same in short packets": (lambda: [wfm.scanner("technology", RATE)], short.samples),
     }
     rates = rounds_of(partial(chain_rate, *chain) for chain in chains.values()).T
     for name, (least, median, most) in zip(chains, np.percentile(rates, [0, 50, 100], axis=1).T, strict=True):
         print(f"{name}: {median:.0f} MS/s ({least:.0f} to {most:.0f}), {median / np.median(rates[0]):.1f}x")
-    for rate in (2e6, 20e6):
-        median, worst = timing.event_latency(wfm.load(), rate, 3)
-        print(f"burst's end to event at {rate / 1e6:.0f} MS/s: {median * 1e3:.1f} ms, at worst {worst * 1e3:.1f} ms")
+    for name, rate in product(("recognizer", "scanner"), (2e6, 20e6)):
+        median, worst = np.multiply(timing.event_latency(wfm.load(), rate, 4, name == "scanner"), 1e3)
+        print(f"burst's end to the {name}'s event at {rate / 1e6:.0f} MS/s: {median:.1f} ms, at worst {worst:.1f} ms")
 
 
 def library() -> None:
@@ -101,8 +102,8 @@ def library() -> None:
     windows = STREAM.reshape(-1, 4096)[:32]
     front_ends = {target: FrontEnd(model.card.front_end, RATE, target) for target in _kernels.targets()}
     kernels = [partial(each.describe, windows) for each in front_ends.values()]
-    *times, product = in_turns(partial(median_time, call, 200) for call in [*kernels, baseline.matrix_product(384)])
-    peak = 384**3 / product
+    *times, matrix = in_turns(partial(median_time, call, 200) for call in [*kernels, baseline.matrix_product(384)])
+    peak = 384**3 / matrix
     print(f"a matrix product: {peak / 1e9:.0f} G multiply-adds a second")
     for target, seconds in zip(front_ends, np.divide(times, len(windows)), strict=True):
         products = 4096 * (FLOAT_PRODUCTS + SHORT_PRODUCTS / 2) / seconds

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-collect_ignore = [] if importlib.util.find_spec("torch") else ["test_losses.py", "test_training.py"]
+collect_ignore = [] if importlib.util.find_spec("torch") else ["train/test_losses.py", "train/test_training.py"]
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["WFM_CATALOGUE"] = str(Path(__file__).parent / "no such folder")
 settings.register_profile(

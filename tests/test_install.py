@@ -102,6 +102,7 @@ def test_cmake_and_make_install(source):
     call("cmake", "--build", "build", "-j2", "--target", "install")
     assert Path("env/share/gnuradio/grc/blocks/wfm_recognizer.block.yml").exists()
     check_installation(folder)
+    assert "100% tests passed" in call("ctest", "--test-dir", "build", "-R", "qa_gate")
 
 
 def test_without_gnu_radio(wheel):

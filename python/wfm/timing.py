@@ -25,14 +25,14 @@ def occupied_stream(count: int = 1 << 20) -> Array:
     return band.received()
 
 
-def call_times(call: Callable[[], object], runs: int = 5000) -> tuple[float, float]:
-    """The median and 99th percentile in seconds, after the paper's protocol of 10 warm-ups."""
-    times = np.empty(10 + runs)
+def call_times(call: Callable[[], object], runs: int = 5000, warm_ups: int = 10) -> tuple[float, float]:
+    """The median and 99th percentile in seconds. The paper's protocol has 10 warm-ups."""
+    times = np.empty(warm_ups + runs)
     for index in range(len(times)):
         began = time.perf_counter()
         call()
         times[index] = time.perf_counter() - began
-    median, slow = np.percentile(times[10:], [50, 99])
+    median, slow = np.percentile(times[warm_ups:], [50, 99])
     return float(median), float(slow)
 
 
@@ -61,18 +61,20 @@ def flowgraph_rate(chain: list[Any], samples: Array, seconds: float) -> float:
     return float((marks[1][0] - marks[0][0]) / (marks[1][1] - marks[0][1]))
 
 
-def event_latency(model: Model, rate: float, seconds: float) -> tuple[float, float]:
+def event_latency(model: Model, rate: float, seconds: float, scans: bool = False) -> tuple[float, float]:
     """From a burst's last sample on the air to its event, in real time: the median and the worst."""
     from gnuradio import gr
 
     from .blocks.event_sink import event_sink
     from .blocks.recognizer import recognizer
+    from .blocks.scanner import scanner
     from .blocks.simulated_radio import simulated_radio
 
-    band = Band(np.random.default_rng(0), rate, int(0.0503 * rate))
+    band = Band(np.random.default_rng(0), rate, int((0.2003 if scans else 0.0503) * rate))
     bits = np.repeat(band.rng.choice([-1, 1], 200), round(rate / 38.4e3))
     band.place("fsk", phasor(np.cumsum(bits * 20e3 + 0.1 * rate) / rate), int(0.01 * rate), 45)
-    radio, listener, delays = simulated_radio(rate, scene=band.received()), recognizer(model, rate), [np.nan]
+    radio, delays = simulated_radio(rate, scene=band.received()), [np.nan]
+    listener = (scanner if scans else recognizer)(model, rate)
     sink, graph = (
         event_sink(lambda event: delays.append(time.monotonic() - radio.epoch - event.sample_stop / rate)),
         gr.top_block(),
@@ -83,5 +85,5 @@ def event_latency(model: Model, rate: float, seconds: float) -> tuple[float, flo
     time.sleep(seconds)
     graph.stop()
     graph.wait()
-    heard = delays[1:] or delays
+    heard = delays[2:] or delays[-1:]  # the first may wait for the noise floor
     return float(np.median(heard)), float(np.max(heard))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from . import _kernels, impulse
+from . import _kernels, features, impulse
 from .simd import simd_target
 from .types import Array, WfmError
 
@@ -17,8 +17,9 @@ RATES = (8e3, 61.44e6)  # those of training; the hint saturates outside a model'
 # 802.11a and ax; the 802.15.4 symbol; a third of an LTE symbol (its reference comb); and the
 # useful symbols of 802.11ah, NR at 30 kHz, LTE, SUN-OFDM, and DVB-T 2k, 8k and 8k in 7 MHz.
 DELAYS = (1e-6, 3.2e-6, 12.8e-6, 16e-6, 1 / 45e3, 32e-6, 1 / 30e3, 1 / 15e3, 96e-6, 224e-6, 896e-6, 1024e-6)
-CORRELATION_LAGS = (1, 4, 16, 64, 256)
-_CORRELATIONS = [60, 1, 2, 3, 4]  # where the invariant kind's context has them
+CORRELATION_LAGS = (1, *features.WINDOW_LAGS)
+_CORRELATION_NAMES = ("neighbour_correlation", *(f"window_correlation@{lag}" for lag in features.WINDOW_LAGS))
+_CORRELATIONS = [features.CONTEXT.index(name) for name in _CORRELATION_NAMES]
 
 
 @dataclass(frozen=True)

@@ -37,9 +37,8 @@ class Pulses(NamedTuple):
         """A pulse that was cut in two is one again. Where both cover the same time, the later ones count."""
         cut = int(np.searchsorted(self.starts, later.starts[0])) if len(later.starts) else len(self.starts)
         starts, stops = (np.concatenate([own[:cut], others]) for own, others in zip(self, later, strict=True))
-        if cut and len(later.starts):
-            if starts[cut] - stops[cut - 1] < CUT * (stops[cut] - starts[cut - 1]):
-                starts, stops = np.delete(starts, cut), np.delete(stops, cut - 1)
+        if cut and len(later.starts) and starts[cut] - stops[cut - 1] < CUT * (stops[cut] - starts[cut - 1]):
+            starts, stops = np.delete(starts, cut), np.delete(stops, cut - 1)
         return Pulses(starts, stops)
 
 

@@ -12,11 +12,21 @@ from .grid import Grid, normal_prefixes
 RESOURCE_BLOCKS = {15e3: (25, 52, 52, 79, 106), 30e3: (24, 51, 51, 78, 106, 106, 162, 217, 273)}
 
 
+def _m_sequence(tap: int, start: str) -> Array:
+    """127 signs of x(i + 7) = x(i + tap) + x(i)."""
+    bits = list(map(int, start))
+    for index in range(120):
+        bits.append(bits[index + tap] ^ bits[index])
+    return 1 - 2 * np.array(bits)
+
+
 @cache
 def _synchronisation(identity: int) -> tuple[Array, Array]:
-    import py3gpp
-
-    return np.asarray(py3gpp.nrPSS(identity)), np.asarray(py3gpp.nrSSS(identity))
+    """The PSS and the SSS of a cell (7.4.2)."""
+    group, sector = divmod(identity, 3)
+    first, second = (_m_sequence(tap, "1000000") for tap in (4, 1))
+    secondary = np.roll(first, -(15 * (group // 112) + 5 * sector)) * np.roll(second, -(group % 112))
+    return np.roll(_m_sequence(4, "0110111"), -43 * sector), secondary
 
 
 @waveform("nr", 11)

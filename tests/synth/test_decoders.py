@@ -9,7 +9,7 @@ import scipy.io.wavfile
 import scipy.signal
 from gnuradio.wfm.synth.waveforms import air_and_sea, fsk, two_way, voice
 from support import noise
-from test_waveforms import device, frequency, rendered
+from transmitters import device, frequency, rendered
 
 
 def decoded(program, *arguments, stdin=None):

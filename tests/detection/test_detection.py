@@ -10,7 +10,7 @@ from gnuradio.wfm.detection.measurement import occupied_band
 from gnuradio.wfm.detection.structure import is_signal
 from hypothesis import given
 from hypothesis import strategies as st
-from test_spectrogram import transformed
+from transforms import transformed
 
 ROWS, BINS, GAPS = 128, 256, (1, 12, 200, 100)
 

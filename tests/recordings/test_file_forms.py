@@ -7,27 +7,23 @@ import struct
 import tarfile
 import time
 import zipfile
-import zlib
 from contextlib import suppress
 from pathlib import Path
 
 import h5py
 import numpy as np
-import pmt
 import pytest
 import scipy.io
 import soundfile
-from gnuradio import blocks, gr, wfm
+from file_forms import NOON, SAMPLES, WORDS, chunk, file_meta_sink, sdriq, wav
+from gnuradio import wfm
 from gnuradio.wfm.recordings import is_recording, main_file
 from gnuradio.wfm.recordings.names import named_segment
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import fsk, noise, tag, write_sigmf
 
-WORDS = np.rint((np.pad(fsk(6000), 7000) + noise(20_000)).view("f4") * 32768).astype("<i2")
-SAMPLES = (WORDS / np.float32(32768)).view("c8")
 OCTETS = (WORDS // 256 + 128).astype("u1")
-NOON = 1714564800  # on 1 May 2024, UTC
 AUXI = struct.pack("<8H16xII", 2024, 5, 3, 1, 12, 0, 0, 250, 433_920_000, 80_000_000).ljust(164, b"\0")
 
 
@@ -38,31 +34,6 @@ def opened(name, **options):
         np.testing.assert_array_equal(np.concatenate(list(capture.read(900, 2000))), SAMPLES[900:2900])
     segment = recording.captures[0].segment
     return segment.rate, segment.frequency, segment.time
-
-
-def chunk(name, content):
-    return name + struct.pack("<I", len(content)) + content + b"\0" * (len(content) % 2)
-
-
-def wav(claimed=WORDS.nbytes, before=b"", after=b"", data=WORDS.tobytes()):  # noqa: B008
-    form = chunk(b"fmt ", struct.pack("<HHIIHH", 1, 2, 250_000, 1_000_000, 4, 16))
-    return b"RIFF\0\0\0\0WAVE" + form + before + b"data" + struct.pack("<I", claimed) + data + after
-
-
-def sdriq(bits=16, stamp=NOON):
-    header = struct.pack("<IQQII", 250_000, 433_920_000, stamp, bits, 0)
-    return (
-        header + struct.pack("<I", zlib.crc32(header)) + (WORDS if bits == 16 else WORDS.astype("<i4") << 8).tobytes()
-    )
-
-
-def file_meta_sink(name, detached=False, tags=(), size=3000):
-    sink = blocks.file_meta_sink(8, name, 250e3, 1, blocks.GR_FILE_FLOAT, True, size, pmt.make_dict(), detached)
-    graph = gr.top_block()
-    graph.connect(blocks.vector_source_c(SAMPLES.tolist(), False, 1, [tag(0, "rx_freq", 433.92e6), *tags]), sink)
-    graph.run()
-    sink.close()
-    return name
 
 
 def pack(name, meta="x.sigmf-meta", data="x.sigmf-data"):

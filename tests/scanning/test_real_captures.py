@@ -6,11 +6,10 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
-import real_captures
-import teaching
-from common import recordings
 from gnuradio import wfm
 from support import assert_same, events_from, model
+from trials import captures, lessons
+from trials.data import recordings
 
 pytestmark = pytest.mark.usefixtures("data")
 REACHED = {
@@ -35,7 +34,7 @@ def test_the_scores_on_real_bands_hold(data):
 
 
 def test_the_default_model_on_real_recordings():
-    scores = real_captures.summary(model())
+    scores = captures.summary(model())
     assert scores["recordings right"] >= 0.95
     assert scores["active time covered"] >= 0.85
     assert scores["event time under a wrong label"] <= 0.03
@@ -45,7 +44,7 @@ def test_the_default_model_on_real_recordings():
 
 @pytest.mark.parametrize(("name", "least"), [("short-range", 0.75), ("long-range", 0.9)])
 def test_the_narrower_models_on_their_own_classes(name, least):
-    assert real_captures.summary(model(name))["recordings right"] >= least
+    assert captures.summary(model(name))["recordings right"] >= least
 
 
 def test_a_flowgraph_names_a_real_recording():
@@ -56,7 +55,7 @@ def test_a_flowgraph_names_a_real_recording():
 
 
 def test_twelve_devices_taught_from_one_recording_each():
-    rows = teaching.device_round((0, 15))
+    rows = lessons.device_round((0, 15))
     for command in ("classify", "scan"):
         own, untaught = ([row[2:] for row in rows if row[:2] == (command, test)] for test in ("own", "untaught"))
         assert mean(device == said for device, said in own) >= 0.95

@@ -14,7 +14,7 @@ from gnuradio import blocks, gr, wfm
 from gnuradio.wfm.synth.draw import gaussian
 from gnuradio.wfm.synth.dsp import phasor
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 WFM = [sys.executable, "-m", "gnuradio.wfm.cli"]
 RATE = 1e6
 BURSTS = [("fsk", 20_000, 31_200), ("lora", 90_000, 40_960), ("fsk", 171_000, 15_600)]

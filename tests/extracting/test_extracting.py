@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pmt
 import pytest
-import surveying
 from air import Air, centre
 from gnuradio import blocks, gr, wfm
 from gnuradio.wfm.blocks.messages import fields_of
@@ -16,6 +15,8 @@ from gnuradio.wfm.synth.dsp import phasor
 from hypothesis import given
 from hypothesis import strategies as st
 from support import cutter, post, run, write_sigmf
+from trials import mixtures
+from trials.data import recordings
 
 RATE, CENTRE = 1e6, 433.92e6
 TUNED = ({"core:sample_start": 0, "core:frequency": CENTRE},)
@@ -114,5 +115,5 @@ def test_a_lasting_signal_comes_out_without_a_seam():
 @pytest.mark.skipif(not shutil.which("rtl_433"), reason="needs rtl_433")
 @pytest.mark.parametrize("device", ["auriol", "danfoss", "dsc", "tfa_pool"])
 def test_rtl_433_decodes_a_real_device_after_both_ways_out_of_a_wider_band(device, data):
-    path, samples, _ = next(iter(surveying.recordings(f"devices/{device}/*")))
-    assert surveying.decoding_trial(path, samples, 0) == {"extract": True, "channel": True}
+    path, samples, _ = next(iter(recordings(f"devices/{device}/*")))
+    assert mixtures.decoding_trial(path, samples, 0) == {"extract": True, "channel": True}

@@ -6,22 +6,7 @@ from gnuradio.wfm.synth.dsp import constellation, occupied_band
 from gnuradio.wfm.synth.emitter import View
 from gnuradio.wfm.synth.scene import capture
 from gnuradio.wfm.synth.waveforms import WAVEFORMS, ble, dvbt, lora, lte, nr, sigfox, wifi, wisun, zigbee
-
-
-def device(kind, **wanted):
-    emitters = (kind(np.random.default_rng(seed)) for seed in range(1000))
-    return next(
-        emitter for emitter in emitters if all(getattr(emitter, name) == value for name, value in wanted.items())
-    )
-
-
-def rendered(emitter, rate, seed=0):
-    packet = emitter.packet(np.random.default_rng(seed), rate)
-    return packet.render(np.arange(packet.count))
-
-
-def frequency(samples, rate):
-    return np.angle(samples[1:] * samples[:-1].conj()) * rate / (2 * np.pi)
+from transmitters import device, frequency, rendered
 
 
 @pytest.mark.parametrize(("label", "kind"), [(label, one.emitter) for label, ones in WAVEFORMS.items() for one in ones])

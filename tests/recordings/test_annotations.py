@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import sigmf
 import soundfile
+from file_forms import SAMPLES, WORDS, chunk, file_meta_sink, sdriq, wav
 from gnuradio import wfm
 from gnuradio.wfm.blocks.messages import to_dict
 from gnuradio.wfm.recordings import is_recording
@@ -18,7 +19,6 @@ from gnuradio.wfm.recordings.annotations import annotating
 from hypothesis import given
 from hypothesis import strategies as st
 from support import RATE, ROOT, noise, write_sigmf
-from test_file_forms import SAMPLES, WORDS, chunk, file_meta_sink, sdriq, wav
 
 EVENTS = [wfm.Event(start, 1000, "fsk", 1.0, -10.0, band=(0.1, 0.2)) for start in (1000, 5000, 9000)]
 LOW, HIGH = "core:freq_lower_edge", "core:freq_upper_edge"

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import surveying
 from air import Air
 from gnuradio import wfm
 from gnuradio.wfm.core.event_log import EventLog
@@ -15,6 +14,7 @@ from gnuradio.wfm.surveying.rhythm import period
 from hypothesis import given
 from hypothesis import strategies as st
 from support import json_lines, write_sigmf
+from trials import mixtures
 
 RATE, CENTRE, START = 1e6, 433.92e6, 1.8e9
 MARKUP = '<img src=x onerror="document.title=1">&amp;'
@@ -109,7 +109,7 @@ def test_recordings_show_what_is_new_and_gone_and_the_newcomer_can_be_taught(com
 
 
 def test_real_devices_are_one_emitter_each(data):
-    tally = surveying.days_trial(1, seconds=8)
+    tally = mixtures.days_trial(1, seconds=8)
     assert tally["one emitter"] >= 8 and tally["marked new"] == tally["newcomers"]
 
 

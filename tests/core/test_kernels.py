@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import reference
 import scipy.special
-from gnuradio.wfm.core import _kernels
+from gnuradio.wfm.core import _kernels, features
 from gnuradio.wfm.core.front_ends import DELAYS, FrontEnd, FrontEndSpec
 from hypothesis import given
 from hypothesis import strategies as st
@@ -120,3 +120,14 @@ def test_levels_are_fitted_despite_an_offset(levels):
 
 def test_the_edges_of_a_flat_spectrum():
     assert _kernels.power_edges(np.pad(np.ones(100), 10), 0.9) == pytest.approx((15, 105))
+
+
+def test_the_features_are_where_their_names_say():
+    samples = (np.exp(0.3j * np.arange(8192)) + noise(8192)).astype("c8")
+    described = FrontEnd(FrontEndSpec(), 1e7).describe(samples.reshape(2, -1)).inputs
+    patch = dict(zip(features.PATCH, described["patches"][1, 8], strict=True))
+    first, second = (dict(zip(features.CONTEXT, row, strict=True)) for row in described["context"])
+    assert (len(patch), len(first)) == (_kernels.PATCH_FEATURES, _kernels.CONTEXT_FEATURES)
+    assert (first["is_first_window"], second["is_first_window"], second["has_rate"], patch["rate_hint"]) == (1, 0, 1, 2)
+    assert min(patch["correlation@8"], patch["steadiness_2@16"], second["neighbour_correlation"]) > 5
+    assert max(abs(patch[name]) for name in ("kurtosis", "relative_power", "frequency_slope@4")) < 0.01

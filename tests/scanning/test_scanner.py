@@ -3,7 +3,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from band_scenes import score
 from gnuradio import wfm
 from gnuradio.wfm.synth.band import Band
 from gnuradio.wfm.synth.dsp import phasor
@@ -12,6 +11,7 @@ from gnuradio.wfm.synth.waveforms.lte import Downlink
 from hypothesis import given
 from hypothesis import strategies as st
 from support import RATE, fsk, lora, noise
+from trials.scenes import score
 
 
 def within(signal, start=30_000, total=200_000):

@@ -1,19 +1,13 @@
 import numpy as np
 import pytest
 from gnuradio.wfm.core import _kernels
-from gnuradio.wfm.detection.spectrogram import Ring, Spectrogram
-from gnuradio.wfm.detection.transform import Transform
+from gnuradio.wfm.detection.spectrogram import Ring
 from hypothesis import given
 from hypothesis import strategies as st
 from support import lora, noise
+from transforms import transformed
 
 every_target = pytest.mark.parametrize("target", _kernels.targets())
-
-
-def transformed(samples, rate):
-    spectrogram = Spectrogram(rate)
-    transform = Transform(spectrogram)
-    return spectrogram, range([*transform.push(samples), transform.finish()][-1].rows.stop)
 
 
 @every_target

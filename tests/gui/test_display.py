@@ -2,8 +2,8 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
+import clicking
 import numpy as np
 import pytest
 from gnuradio import gr, wfm
@@ -21,7 +21,7 @@ def event(id, start=0, offset=0.1, label="fsk", **more):
 
 @pytest.mark.skipif(not (shutil.which("xvfb-run") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 def test_a_signal_is_selected_saved_tuned_to_and_taught_with_real_clicks():
-    command = ["xvfb-run", "-a", "-s", "-screen 0 1500x700x24", sys.executable, Path(__file__).with_name("clicking.py")]
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1500x700x24", sys.executable, clicking.__file__]
     result = subprocess.run(command, env={**os.environ, "QT_QPA_PLATFORM": "xcb"}, capture_output=True, text=True)
     assert result.returncode == 0 and "Traceback" not in result.stderr, result.stderr
 

@@ -1,0 +1,1 @@
+"""Trials that the tests run briefly, and the benchmarks at length."""
