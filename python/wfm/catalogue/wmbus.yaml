@@ -2,7 +2,7 @@ description: Wireless M-Bus water, gas and heat meters, in modes S, T and C
 parent: fsk
 bands: [[868M, 870M]]
 decoder: rtl_433 or wmbusmeters
-decoder_rate: 1M
+decoder_rate: 2M
 bandwidth: [60k, 330k]
 duration: [1e-3, 0.25]
 needs_evidence: true

@@ -40,7 +40,7 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
-def _run(argv: Sequence[str]) -> int:
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="wfm", description="Tells what a radio is hearing.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():
@@ -49,7 +49,11 @@ def _run(argv: Sequence[str]) -> int:
             module = importlib.import_module(f".{name.replace('-', '_')}", __package__)
             module.configure(command)
             command.set_defaults(run=module.run)
-    arguments = parser.parse_args(argv)
+    return parser.parse_args(argv)
+
+
+def _run(argv: Sequence[str]) -> int:
+    arguments = parse_arguments(argv)
     status = arguments.run(arguments) or 0
     sys.stdout.flush()
     return status
