@@ -8,7 +8,9 @@ from gnuradio.wfm.core.events import transmissions
 from gnuradio.wfm.measuring.constellation import constellation
 from gnuradio.wfm.measuring.fingerprinting import fingerprint_of
 from gnuradio.wfm.measuring.identification import Identifier, Reception
+from gnuradio.wfm.measuring.pulses import commonest, find_pulses
 from gnuradio.wfm.measuring.signal import Signal
+from gnuradio.wfm.synth.dsp import phasor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import signal
@@ -121,3 +123,12 @@ def test_events_carry_their_family_and_measurements(listen):
     assert (ook.family, ook.symbol_rate) == ("ook", None)
     assert sorted(ook.to_dict()["pulse_widths"]) == pytest.approx([5e-4, 1e-3], rel=0.05)
     assert wfm.Event.from_dict(ook.to_dict()).measured() == ook.measured()
+
+
+@pytest.mark.parametrize(("unit", "noise_db"), [(500e-6, -8), (20e-6, -25)])
+def test_pulses_are_found_in_a_band_that_noise_has_widened_and_fast_ones_are_not_smoothed_away(unit, noise_db):
+    air = Air(1e6, 0.2)
+    message = np.pad(air.ook(unit), (0, 5000))
+    keyed = np.resize(message, 200_000) * phasor(0.02 * np.arange(200_000))
+    pulses = find_pulses(keyed + air.samples * np.float32(10 ** (noise_db / 20)), 1e6, 0, 2e5)
+    assert sorted(commonest(pulses.widths)[0][:2]) == pytest.approx([unit, 2 * unit], rel=0.1)

@@ -16,6 +16,7 @@ from .signal import Signal
 FEWEST_PULSES, CLUSTERED = 10, 0.6  # the latter is the share of them that must be like others
 LIKE_PERIOD, LIKE_WIDTH = 0.1, 0.3  # logs of ratios
 MOST_KINDS, MOST_PULSES = 10, 200
+DIP = 0.02  # of the longest burst; a shorter gap is none
 CODED = 5  # the most kinds of pulse that a line code gives, with its sync
 USUAL = 0.1  # the share from which a kind of pulse carries data, and does not part two messages
 
@@ -52,7 +53,8 @@ def _message_pulses(pulses: Pulses, kinds: tuple[tuple[float, float, float], ...
 def _burst_length(signal: Signal, is_whole: bool) -> float | None:
     """Bursts that follow each other closely are its pulses."""
     if len(signal.pulses.starts) > len(signal.earlier.starts) + 1:
-        return next(iter(commonest(signal.pulses.widths)[0]), None)
+        (starts, stops), is_gap = signal.pulses, signal.pulses.gaps > DIP * signal.pulses.widths.max()
+        return next(iter(commonest(stops[np.append(is_gap, True)] - starts[np.append(True, is_gap)])[0]), None)
     return float(f"{signal.duration:.4g}") if is_whole else None
 
 

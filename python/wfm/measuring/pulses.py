@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.fft import fft
 from ..core.types import Array
 from .channel import moving_mean, quantiles, shifted
 
@@ -19,6 +20,7 @@ GLITCHES = 0.015  # the share of pulses and gaps that may be shorter than the sm
 CUT = 0.05  # of a pulse: a shorter gap, where two pieces of a signal meet, is none
 LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
 MOST_LENGTHS = 6
+WIDENED, MOSTLY = 10, 0.7  # a band over what its carrier needs; and the share of pulses that should be long
 
 
 class Pulses(NamedTuple):
@@ -80,8 +82,38 @@ def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[in
             yield length, moving_mean(np.abs(moving_mean(centred, span)), length - span + 1)
 
 
+def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
+    """A keyed carrier without the harmonics and the noise that widen its band, and the samples that each value spans.
+
+    None unless one line holds half of the power, and the band is many times as wide. `width` is in cycles a sample.
+    """
+    span = round(WIDENED / width)
+    if len(samples) < 64 * span or span > 256:
+        return None
+    frames = samples[: len(samples) // (4 * span) * 4 * span].reshape(-1, 4 * span)
+    spectra = fft(frames[:: len(frames) // 256 + 1])
+    power = (spectra.real**2 + spectra.imag**2).sum(axis=0)
+    line = int(power.argmax())
+    if not 2 * power.take(range(line - 1, line + 2), mode="wrap").sum() > power.sum():
+        return None
+    return moving_mean(shifted(samples, -line / len(power)), span)[:: span // 4], span
+
+
 def find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
     """None unless the envelope has two clear levels. The samples start and end with the signal."""
+    direct = _find_pulses(samples, rate, centre, width)
+    shortest = 2 * WIDENED / width  # of the pulses that the carrier alone can show
+    is_slow = direct.widths[direct.widths > shortest].sum() >= MOSTLY * direct.widths.sum()
+    is_clean = len(direct.starts) > 1 and np.mean(np.minimum(direct.widths[1:], direct.gaps) > shortest / 2) > MOSTLY
+    if is_slow and not is_clean and (alone := _carrier_alone(samples, width / rate)):
+        carrier, span = alone
+        found = _find_pulses(carrier, rate / (span // 4), 0, rate / span)
+        if len(found.starts) > 1 and np.median(found.widths) > shortest:
+            return Pulses(*(times + span / 2 / rate for times in found))
+    return direct
+
+
+def _find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
     best, longest, clearest = NO_PULSES, math.inf, CLEAR
     for length, smooth in _envelopes(samples, centre / rate, width / rate):
         if length > longest:
