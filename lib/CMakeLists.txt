@@ -1,6 +1,7 @@
 pybind11_add_module(_kernels MODULE NO_EXTRAS module.cc bind_arrays.cc bind_front_ends.cc bind_spectrogram.cc bind_regions.cc bind_series.cc)
-set_source_files_properties(bind_arrays.cc PROPERTIES COMPILE_OPTIONS -O3)
-set_source_files_properties(bind_regions.cc bind_series.cc PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-fopenmp-simd")
+# As one unit, since pybind11's headers take most of the time to compile.
+set_target_properties(_kernels PROPERTIES UNITY_BUILD ON)
+target_compile_options(_kernels PRIVATE -O3 -fno-math-errno -fno-trapping-math -fopenmp-simd)
 
 # One source, compiled for each instruction set; module.cc picks among them at run time.
 function(add_kernels target)

@@ -62,7 +62,7 @@ def source(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def wheel(source):
-    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", source.parent, source)
+    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", source.parent, f"git+file://{source}")
     return next(source.parent.glob("*.whl"))
 
 
@@ -80,10 +80,9 @@ def check_installation(bin_folder, **more):
     assert Path("three_blocks.py").exists() and Path(".grc_gnuradio/mine.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_pip(route, source, wheel):
+def test_a_wheel_that_pip_made_from_a_git_url(wheel):
     folder = environment("env")
-    call(folder / "python", "-m", "pip", "install", "--no-deps", wheel if route == "wheel" else f"git+file://{source}")
+    call(folder / "python", "-m", "pip", "install", "--no-deps", wheel)
     assert not list(folder.parent.glob("lib/*/site-packages/gnuradio/__init__.py"))
     check_installation(folder)
 

@@ -58,7 +58,8 @@ def test_the_entry_in_contributing_names_a_real_signal(data):
 def test_each_link_leads_to_a_page_or_a_heading():
     for page in PAGES:
         for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\(([^):]+)\)", page.read_text())):
-            assert (file := page.parent / target if target else page).exists(), (page.name, target)
+            file = page.parent / target if target else page
+            assert file.exists(), (page.name, target)
             headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE) if anchor else []
             anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
             assert not anchor or anchor in anchors, (page.name, anchor)
