@@ -45,6 +45,7 @@ class Plots(pg.GraphicsLayoutWidget):
         self.spectrum.hideAxis("bottom")
         self.waterfall.setLabel("bottom", "MHz")
         self.waterfall.getAxis("bottom").enableAutoSIPrefix(False)
+        self.waterfall.getAxis("bottom").setStyle(textFillLimits=[(0, 0.8)])  # numbers at the minor ticks too
         self.waterfall.invertY()
         self._peak, self._mean = self.spectrum.plot(pen="#9a5b13"), self.spectrum.plot(pen="#7dd3fc")
         self._image = pg.ImageItem(axisOrder="row-major", lut=RAMP)
