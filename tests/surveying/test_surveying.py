@@ -1,5 +1,7 @@
+import csv
 import json
 import os
+import re
 import shutil
 from functools import cache
 from pathlib import Path
@@ -61,6 +63,14 @@ def test_a_log_gives_each_emitter_with_its_period(name):
     ]
 
 
+def test_a_log_that_a_spreadsheet_saved_gives_the_same():
+    rows = list(csv.reader(Path(log("a.csv", neighbourhood())).read_text().splitlines()))
+    with Path("b.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        commas = [[cell.replace(".", ",") if re.fullmatch(r"[-\d.]+", cell) else cell for cell in row] for row in rows]
+        csv.writer(file, delimiter=";").writerows([["The roof"], [], *commas])
+    assert list(map(str, wfm.survey("b.csv").emitters)) == list(map(str, wfm.survey("a.csv").emitters))
+
+
 def test_what_two_sensors_both_heard_counts_once():
     logs = [log(f"{name}.jsonl", [{**one, "sensor": name} for one in neighbourhood()]) for name in ("roof", "yard")]
     assert [(one.count, one.sensors) for one in wfm.survey(logs).emitters] == [(9, ["roof", "yard"])] * 3
@@ -117,15 +127,17 @@ def test_a_cut_line_is_passed_over_and_an_empty_log_gives_an_empty_page(command)
     with Path(log("a.jsonl", neighbourhood())).open("a") as file:
         file.write('{"logged": "2027')
     Path("empty.jsonl").touch()
-    assert "3 emitters" in command("survey", "a.jsonl")[1]
+    _, out, errors = command("survey", "a.jsonl")
+    assert "3 emitters" in out and "passed over 1 " in errors
     assert "0 emitters" in command("survey", "empty.jsonl", "-o", "r.html")[1] and Path("r.html").exists()
 
 
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.csv", "label;sample_start;sample_count\n", "with commas"),
+        ("a.csv", "label,start,length\n", "header must name"),
         ("a.jsonl", '{"label": "ook"}\n', "line 1 is no event"),
+        ("a.jsonl", json.dumps(line(1, 1, 0, unix_time=1.8e12)), "in seconds"),
         ("a.jsonl", json.dumps(line(1, 1, 0, width=-5)), "lower is above the upper"),
     ],
 )

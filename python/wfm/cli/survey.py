@@ -7,6 +7,7 @@ from ..core.model import load
 from ..surveying.report import check_replaceable, write_report
 from ..surveying.survey import Survey, survey
 from . import options
+from .reporting import complain
 
 PRINTED = 100  # emitters
 
@@ -43,6 +44,8 @@ def run(arguments: argparse.Namespace) -> None:
         check_replaceable(arguments.output)
     model = load(arguments.model, arguments.provider)
     found = survey(arguments.inputs, arguments.since, model, **options.reading(arguments))
+    if found.passed_over:
+        complain(f"passed over {found.passed_over:,} of the logs' lines, which were damaged or had no sample rate")
     if arguments.output:
         write_report(found, arguments.output)
     if arguments.json:

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from .sightings import NAN, SCALARS, Sightings, Source
 
 Fields = dict[str, Any]
 EPOCH = 9.4e8  # a radio's clock that shows less was never set
+LAST_TIME, TITLE_LINES = 2e11, 20  # a later Unix time is not in seconds
 LATE = 60.0  # seconds; a line that was logged later than this after its event is from a new run
 FIRST_IDS = 20  # a log whose first event has a higher id has lost its beginning
 _NUMBERS = ("sample_start", "sample_count", "sample_rate", "frequency", "power_db", "snr_db", "freq_lower_edge",
@@ -32,7 +34,7 @@ _CELLS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(_NUMBERS, float),
     **dict.fromkeys(("label", "family", "modulation", "sensor", "file", "logged"), _text),
     **dict.fromkeys(("pulse_widths", "gap_widths"), json.loads),
-    "rx_time": lambda cell: (float(cell), 0),
+    "rx_time": lambda cell: (float(cell.replace(",", ".")), 0),
 }
 
 
@@ -58,20 +60,23 @@ def _lines(path: Path) -> Iterator[tuple[int, Fields | None]]:
                 except (ValueError, RecursionError):
                     yield from [(number, None)] * bool(line.strip())
             return
-        rows = csv.reader(file)
-        header = next((row for row in rows if any(row)), [])
+        # A spreadsheet may have saved it with a title, another delimiter, and then decimal commas.
+        start = enumerate(islice(iter(file.readline, ""), TITLE_LINES), 1)
+        before, first = next(((number, line) for number, line in start if "sample_count" in line.lower()), (0, ""))
+        delimiter = max(",;\t", key=first.count)
+        header = [name.strip().lower() for name in next(csv.reader([first], delimiter=delimiter), [])]
         if not {"label", "sample_start", "sample_count"} <= set(header):
-            raise WfmError(
-                "it is no event log: its first line must name label, sample_start and sample_count, with commas"
-            )
-        columns = [(at, name, _CELLS[name]) for at, name in enumerate(header) if name in _CELLS]
+            raise WfmError("it is no event log: its header must name label, sample_start and sample_count")
+        cells = _CELLS | dict.fromkeys(_NUMBERS * (delimiter == ";"), lambda cell: float(cell.replace(",", ".")))
+        columns = [(at, name, cells[name]) for at, name in enumerate(header) if name in cells]
+        rows = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
         for row in filter(any, rows):
             try:
                 is_whole = len(row) >= len(header)
                 fields = {name: read(row[at]) for at, name, read in columns if row[at]} if is_whole else None
             except ValueError as error:
-                raise WfmError(f"line {rows.line_num}: {error}") from None
-            yield rows.line_num, fields
+                raise WfmError(f"line {before + rows.line_num}: {error}") from None
+            yield before + rows.line_num, fields
 
 
 @dataclass
@@ -150,6 +155,8 @@ class LogReader:
             start = stamp[0] + stamp[1]
         if not (math.isfinite(offset + length + (start or 0)) and length >= 0 < rate and type(fields["label"]) is str):
             raise ValueError("its label must be text, its times finite, and its rate above 0")
+        if (start or 0) > LAST_TIME:
+            raise ValueError("its time must be in seconds")
         has_clock = start is not None or (file is None and "logged" in fields)
         key = get("sensor") or file or log, file, has_clock
         if not (stream := self._streams.get(key)):
