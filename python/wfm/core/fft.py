@@ -25,6 +25,8 @@ def _padded(values: Array, size: int) -> Array:
 def fft(values: Array, size: int = 0, mean: bool = False, in_place: bool = False, forward: bool = True) -> Array:
     if size > values.shape[-1]:
         values, in_place = _padded(values, size), values.dtype.kind == "c"
+    if not values.size:
+        return values.astype(np.result_type(values, np.complex64))
     return _c2c(values, _LAST, forward, 2 * mean, values if in_place else None)
 
 
