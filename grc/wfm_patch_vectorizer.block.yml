@@ -19,6 +19,37 @@ parameters:
   dtype: int
   default: '4096'
   hide: ${ 'part' if model == 'file' else 'all' }
+- id: patch
+  label: Patch (samples)
+  dtype: int
+  default: '256'
+  hide: ${ 'part' if model == 'file' and patches else 'all' }
+- id: stride
+  label: Stride (samples)
+  dtype: int
+  default: '256'
+  hide: ${ 'part' if model == 'file' and patches else 'all' }
+- id: technology_sizes
+  label: Window, Patch, Stride
+  dtype: enum
+  options: ['4096, 256, 256']
+  hide: ${ 'none' if model in ('technology', 'short-range', 'long-range') else 'all' }
+- id: paper_sizes
+  label: Window, Patch, Stride
+  dtype: enum
+  options: ['4096, 128, 32']
+  hide: ${ 'none' if model == 'paper' else 'all' }
+- id: modulation_sizes
+  label: Window, Patch, Stride
+  dtype: enum
+  options: ['128, 16, 8']
+  hide: ${ 'none' if model == 'modulation' else 'all' }
+- id: patches
+  label: Output
+  dtype: bool
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [Windows, Patches]
 - id: samp_rate
   label: Sample Rate (Hz)
   dtype: real
@@ -42,7 +73,9 @@ inputs:
 outputs:
 - domain: stream
   dtype: complex
-  vlen: ${ window if model == 'file' else 128 if model == 'modulation' else 4096 }
+  vlen: >-
+    ${ (((window - patch) // max(stride, 1) + 1) * patch if patches else window) if model == 'file'
+    else {'paper': (4096, 16000), 'modulation': (128, 240)}.get(model, (4096, 4096))[bool(patches)] }
 
 asserts:
 - ${ model != 'file' or __import__('os').path.isfile(__import__('os').path.expanduser(model_file)) }
@@ -57,6 +90,7 @@ templates:
         samp_rate=${samp_rate},
         center_freq=${center_freq},
         settling=${settling},
+        patches=${patches},
     )
   callbacks:
   - set_samp_rate(${samp_rate})
@@ -64,7 +98,11 @@ templates:
 
 documentation: |
   Cuts the stream into the model's windows, for WFM PI-MLP. All three blocks must be set to the
-  same model. For a model file, `wfm info` prints the window.
+  same model. For a model file, `wfm info` prints the window, the patch and the stride. The Paper
+  model's windows are resampled to the nearest of its rates: 1, 10 or 20 MS/s.
+
+  Output: one vector for each window. It holds the window's samples, or all of its patches one
+  after another. A Vector to Stream with the patch as its Vector Length gives them one by one.
 
   Sample Rate: 0 if it is unknown. Center Frequency: 0 if it is unknown. The rx_rate, rx_freq and
   rx_time tags of a radio override both. Settling Time: how much is skipped after a retune; None

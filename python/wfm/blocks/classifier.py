@@ -8,7 +8,7 @@ In: scores from `pi_mlp`. Out: dictionaries on the message port `events`.
 import numpy as np
 
 from ..core.model import ModelLike, load
-from ..core.types import Array
+from ..core.types import Array, WfmError
 from ..core.wall_clock import WallClock
 from ..recognition.scorer import Scores
 from ..recognition.tracker import Tracker
@@ -21,7 +21,7 @@ class classifier(PlacedBlock):
     def __init__(self, model: ModelLike = "technology", update_interval: float | None = None) -> None:
         loaded = load(model)
         item = score_type(loaded)
-        super().__init__("wfm_classifier", loaded, (np.float32, item.itemsize // 4), [])
+        super().__init__("wfm_classifier", loaded, [(np.float32, item.itemsize // 4)], [])
         self._item, self._tracker = item, Tracker(loaded, update_interval)
         self.message_port_register_out(EVENTS)
 
@@ -29,11 +29,26 @@ class classifier(PlacedBlock):
         self._clock = WallClock(0, None, flowgraph_of(self).began)
         return True
 
-    def work(self, input_items: list[Array], output_items: list[Array]) -> None:
+    def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
+        return [1]
+
+    def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
         items = input_items[0].view(self._item)[:, 0]
-        for run, place in self.places.runs(len(items)):
-            if place.segment.rate != self._clock.rate:
-                self._clock = self._clock.at_rate(place.first_sample, place.segment.rate)
-            self._clock.arrived(place.first_sample + place.sample_count)
-            events = self._tracker.feed(Scores(place, **{name: items[name][run] for name in self._item.names or ()}))
-            publish(self, events, clock=self._clock)
+        try:
+            for run, place in self.places.runs(len(items)):
+                self._track(Scores(place, **{name: items[name][run] for name in self._item.names or ()}))
+        except WfmError as error:
+            return self.places.fail(error)
+        self.consume(0, len(items))
+        return 0
+
+    def _track(self, scores: Scores) -> None:
+        place = scores.place
+        if place.segment.rate != self._clock.rate:
+            self._clock = self._clock.at_rate(place.first_sample, place.segment.rate)
+        self._clock.arrived(place.first_sample + place.sample_count)
+        self._tracker.model = self._tracker.model.at_rate(place.segment.rate)
+        publish(self, self._tracker.feed(scores), clock=self._clock)
+
+    def drain(self, items: Array, out: Array) -> int:
+        return self.general_work([items], [])

@@ -1,7 +1,8 @@
-"""A complex stream to the model's windows.
+"""A complex stream to the model's windows, or to their patches.
 
-In: complex. Out: vectors of `window` complex samples, placed by `wfm_place` tags. The patches are
-views into a window, so each sample travels once.
+In: complex. Out: a complex vector for each window, placed by `wfm_place` tags. It holds the
+`window` samples, or with `patches` the window's patches in turn: `patch` samples every `stride`.
+A model that has its own sample rates gets its windows resampled.
 
     tb.connect(source, wfm.patch_vectorizer("technology", samp_rate), wfm.pi_mlp("technology"), ...)
 """
@@ -9,25 +10,27 @@ views into a window, so each sample travels once.
 import numpy as np
 
 from ..core.model import Model, ModelLike, load
+from ..core.resampling import resampled
 from ..core.types import Array
 from ..core.windows import Segment, Windower, Windows
-from .places import PLACE, place_tag
+from .places import PlaceWriter
 from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
+from .vectors import VectorForm
 
 
 class _Cutter(StreamReader):
     writes_while_draining = True
 
     def __init__(
-        self, model: Model, samp_rate: float | None, center_freq: float | None, settling: float | None
+        self, model: Model, form: VectorForm, samp_rate: float | None, center_freq: float | None, settling: float | None
     ) -> None:
-        super().__init__("wfm_patch_vectorizer", (np.complex64, model.window), samp_rate, center_freq, settling)
-        self.set_min_output_buffer(0, PIECE // model.window)
-        self._model, self._windower = model, Windower(model.window, self.segment)
-        self._begun = False  # whether a window of this segment has gone out
+        super().__init__("wfm_patch_vectorizer", (np.complex64, form.length), samp_rate, center_freq, settling)
+        self.set_min_output_buffer(0, PIECE // form.length)
+        self._form, self._places, self._span = form, PlaceWriter(self, model), model.card.front_end.span
+        self._windower = Windower(self._span(self.segment.rate), self.segment)
 
     def room(self, out: Array) -> int:
-        return out.size
+        return len(out) * self._windower.window
 
     def samples(self, samples: Array, out: Array) -> int:
         produced = 0
@@ -36,28 +39,30 @@ class _Cutter(StreamReader):
         return produced
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
-        last = self._windower.finish()
-        self._windower = Windower(self._model.window, segment or self.segment)
-        if not (self._begun or last.place.sample_count):
-            return 0
-        out[0] = 0
-        self._write(last, out, 0)
-        return 1
+        last, segment = self._windower.finish(), segment or self.segment
+        self._windower = Windower(self._span(segment.rate), segment)
+        return self._write(last, out, 0)
 
     def _write(self, windows: Windows, out: Array, index: int) -> int:
-        if not self._begun or windows.place.ends_segment:
-            self.add_item_tag(0, self.nitems_written(0) + index, PLACE, place_tag(self._model, windows.place))
-        self._begun = not windows.place.ends_segment
-        out[index : index + len(windows.samples)] = windows.samples
-        return len(windows.samples)
+        count = self._places.mark(windows.place, index)
+        if len(windows.samples):
+            self._form.write(resampled(windows.samples, self._form.window), out[index : index + count])
+        else:
+            out[index : index + count] = 0
+        return count
 
 
 class patch_vectorizer(ReadingBlock):
+    """`window`, `patch` and `stride` are the model's, and `vector_length` is that of the output."""
+
     def __init__(
         self,
         model: ModelLike = "technology",
         samp_rate: float | None = None,
         center_freq: float | None = None,
         settling: float | None = SETTLING,
+        patches: bool = False,
     ) -> None:
-        super().__init__("patch_vectorizer", _Cutter(load(model), samp_rate, center_freq, settling), has_output=True)
+        form = VectorForm(loaded := load(model), patches)
+        super().__init__("patch_vectorizer", _Cutter(loaded, form, samp_rate, center_freq, settling), has_output=True)
+        self.window, self.patch, self.stride, self.vector_length = form.window, form.patch, form.stride, form.length

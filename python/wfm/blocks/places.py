@@ -1,7 +1,7 @@
 """What travels with the windows between the three separate blocks.
 
 A `wfm_place` tag marks the first and the last item of each segment. Items between them are whole
-windows that follow on.
+windows that follow on. Its samples are the stream's, also where the windows are resampled.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from gnuradio import gr
 
 from ..core.front_ends import CORRELATION_LAGS, SLICES
 from ..core.model import Model
-from ..core.types import Array, WfmError
+from ..core.types import WfmError
 from ..core.windows import Place, Segment
 from .draining import Drainable
 from .logs import log
@@ -46,11 +46,30 @@ def place_tag(model: Model, place: Place) -> Any:
             "model": model.card.name,
             "fingerprint": int.from_bytes(model.fingerprint, "big"),
             "first_sample": place.first_sample,
-            "sample_count": min(place.sample_count, model.window),
+            "sample_count": min(place.sample_count, model.card.front_end.span(place.segment.rate)),
             "ends_segment": place.ends_segment,
             "segment": to_dict(asdict(place.segment)),
         }
     )
+
+
+class PlaceWriter:
+    """Tags a block's outputs. A segment that ends on a whole window needs an empty item to say so."""
+
+    def __init__(self, block: gr.basic_block, model: Model, marks_empty_end: bool = True) -> None:
+        self._block, self._model, self._marks_empty_end = block, model, marks_empty_end
+        self._begun = False  # whether a window of this segment has gone out
+
+    def mark(self, place: Place, index: int, ports: int = 1) -> int:
+        """The windows at `place` go out from this item of the call on. Returns how many items they take."""
+        count = -(-place.sample_count // self._model.card.front_end.span(place.segment.rate))
+        count = count or int(self._begun and self._marks_empty_end)
+        if count and (not self._begun or place.ends_segment):
+            for port in range(ports):
+                offset = self._block.nitems_written(port) + index
+                self._block.add_item_tag(port, offset, PLACE, place_tag(self._model, place))
+        self._begun = not place.ends_segment
+        return count
 
 
 class PlaceReader:
@@ -61,20 +80,25 @@ class PlaceReader:
         self._next: Place | None = None
         self.error: str | None = None
 
+    def has_tags(self) -> bool:
+        """Whether the next item has a place."""
+        first = self._block.nitems_read(0)
+        return self._next is not None or bool(self._block.get_tags_in_range(0, first, first + 1, PLACE))
+
     def runs(self, count: int) -> Iterator[tuple[slice, Place]]:
         """The next `count` items as runs of windows. A run leaves out an item that holds no samples."""
-        first, window = self._block.nitems_read(0), self._model.window
+        first = self._block.nitems_read(0)
         tags = {tag.offset - first: tag.value for tag in self._block.get_tags_in_range(0, first, first + count, PLACE)}
         edges = sorted({0, *tags, count})
         for start, stop in pairwise(edges):
             place = self._parse(tags[start]) if start in tags else self._next
             if place is None:
-                raise WfmError("its input does not come from wfm.patch_vectorizer, or has lost its tags")
+                raise WfmError("its input is not the scores of wfm.pi_mlp, or has lost its tags")
             if place.ends_segment:
                 self._next = None
                 yield slice(start, start + bool(place.sample_count)), place
             else:
-                samples = (stop - start) * window
+                samples = (stop - start) * self._model.card.front_end.span(place.segment.rate)
                 self._next = Place(place.segment, place.first_sample + samples, 0)
                 yield slice(start, stop), Place(place.segment, place.first_sample, samples)
 
@@ -99,31 +123,12 @@ class PlaceReader:
 
 
 class PlacedBlock(Drainable):
-    """A block after `patch_vectorizer`. Its `work` takes one item for each that it writes, as a sync block's does."""
+    """A block after `patch_vectorizer`. Its first input has `places`."""
 
-    def __init__(self, name: str, model: Model, item: Any, outputs: list[Any]) -> None:
-        gr.basic_block.__init__(self, name, [item], outputs)
+    def __init__(self, name: str, model: Model, inputs: list[Any], outputs: list[Any]) -> None:
+        gr.basic_block.__init__(self, name, inputs, outputs)
         self.places, self.writes_while_draining = PlaceReader(self, model), bool(outputs)
         Mailbox.of(self)
 
-    def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
-        return [1]
-
-    def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
-        count = min(map(len, [*input_items, *output_items]))
-        try:
-            self.work([input_items[0][:count]], [out[:count] for out in output_items])
-        except WfmError as error:
-            return self.places.fail(error)
-        self.consume(0, count)
-        return count if output_items else 0
-
     def mid_stream(self) -> bool:
         return not (self.failed or self.detail().done())
-
-    def drain(self, items: Array, out: Array) -> int:
-        if not self.writes_while_draining:
-            return self.general_work([items], [])
-        for tag in self.get_tags_in_window(0, 0, min(len(items), len(out))):  # the scheduler would copy them
-            self.add_item_tag(0, tag)
-        return self.general_work([items], [out])
