@@ -4,11 +4,15 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
+from zipfile import is_zipfile
 
 from ..core.card import Card
+from ..core.front_ends import FrontEndSpec
 from ..core.model import Model, bundled_models, load
 from ..core.units import with_prefix
 from ..teaching.describing import described
+from ..train.encoder_files import EncoderFile, bundled_encoders, encoder_path, read_encoder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default="technology",
         metavar="MODEL",
-        help=f"a file, or one of {', '.join(bundled_models())}",
+        help=f"a model or encoder file, or one of {', '.join(bundled_models() + bundled_encoders())}",
     )
     parser.add_argument("--json", action="store_true", help="print the whole card, with its recipe")
 
@@ -32,25 +36,58 @@ def _lessons(card: Card) -> Iterator[str]:
         )
 
 
+def _data(recipe: dict[str, Any]) -> str:
+    return "; ".join(
+        f"{entry.get('scenes', 0):,} synthetic clips ({entry['kind']})"
+        if entry.get("kind", "").startswith("synth")
+        else f"{entry.get('path')} ({entry.get('kind')})"
+        for entry in recipe.get("data", [])
+    )
+
+
+def _input(spec: FrontEndSpec) -> str:
+    return f"windows of {spec.window} samples, through the {spec.kind} front end"
+
+
+def _rates(card: Card) -> str:
+    if rates := card.front_end.rates:
+        return f"{', '.join(with_prefix(rate, 'S/s') for rate in rates)}; others are resampled to the nearest"
+    is_used = card.front_end.kind == "invariant"
+    return " to ".join(with_prefix(rate, "S/s") for rate in card.rates) if is_used else "not used"
+
+
+def _aligned(lines: dict[str, str]) -> str:
+    return "\n".join(f"{name:<10} {text}" for name, text in lines.items() if text)
+
+
+def describe_encoder(file: EncoderFile) -> str:
+    recipe, losses = file.recipe, file.about["losses"]
+    return _aligned(
+        {
+            "encoder": f"{recipe.name} (format {file.about['format']})",
+            "network": f"{recipe.network.kind}, hidden size {recipe.network.hidden}",
+            "input": _input(recipe.front_end),
+            "size": f"{file.parameters:,} parameters",
+            "objective": f"{recipe.pretrain.objective}, for {recipe.pretrain.epochs} epochs",
+            "loss": f"{losses[0]:.3f} in the first epoch, {losses[-1]:.3f} in the last" if losses else "",
+            "data": _data(recipe.for_card()),
+        }
+    )
+
+
 def describe(model: Model) -> str:
     card = model.card
-    data = [
-        f"{entry.get('scenes'):,} synthetic clips ({entry['kind']})"
-        if entry["kind"].startswith("synth")
-        else f"{entry.get('path')} ({entry['kind']})"
-        for entry in card.recipe.get("data", [])
-    ]
     lines = {
         "model": f"{card.name} (format {card.format})",
         "labels": ", ".join(card.labels),
         "evidence": ", ".join(label for label in model.tree.all if label not in model.labels),
         "taught": f"\n{'':<11}".join(_lessons(card)),
-        "input": f"windows of {model.window} samples, through the {card.front_end.kind} front end",
-        "rates": " to ".join(with_prefix(rate, "S/s") for rate in card.rates)
-        if card.front_end.kind == "invariant"
-        else "not used",
+        "input": _input(card.front_end),
+        "patches": "{} samples, every {}".format(*card.patching) if card.front_end.kind != "cir" else "",
+        "embedding": f"{model.evidence_size} values",
+        "rates": _rates(card),
         "size": f"{card.parameters:,} parameters, {len(model.content) / 1024:.0f} KiB",
-        "data": "; ".join(data),
+        "data": _data(card.recipe),
     }
     for key, title in (("held_out", "held out"), ("test", "test rows"), ("background", "background")):
         if score := card.scores.get(key):
@@ -59,10 +96,14 @@ def describe(model: Model) -> str:
             lines[title] = f"{score['balanced_accuracy']:.1%} balanced, over {score['groups']:,} {groups} ({classes})"
     if not card.scores.keys() & {"held_out", "test"}:
         lines["scores"] = "none: scoring needs two or more recordings of a label"
-    return "\n".join(f"{name:<10} {text}" for name, text in lines.items() if text)
+    return _aligned(lines)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    path = encoder_path(arguments.model)
+    if arguments.model not in bundled_models() and path.is_file() and (path.suffix == ".npz" or is_zipfile(path)):
+        file = read_encoder(path)
+        return print(json.dumps(file.about, indent=2) if arguments.json else describe_encoder(file))
     model = load(arguments.model)
     scores = {key: value for key, value in model.card.scores.items() if key != "trained_on"}
     card = replace(model.card, scores=scores)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .fingerprint import Fingerprint
-from .front_ends import RATES, FrontEndSpec
+from .front_ends import RATES, SLICES, FrontEndSpec
 from .schema import parse
 from .types import UNKNOWN, WfmError
 
@@ -102,6 +102,16 @@ class Card:
         """What the network can name: its classes without `unknown`, then those that have prototypes."""
         names = (*self.classes, *(one.label for one in self.prototypes))
         return tuple(name for name in dict.fromkeys(names) if name != UNKNOWN)
+
+    @property
+    def patching(self) -> tuple[int, int]:
+        """The samples in a patch, and from one patch to the next."""
+        window, network = self.front_end.window, self.recipe.get("network")
+        if self.front_end.kind in ("raw", "iq") and isinstance(network, dict):
+            patch, stride = network.get("patch"), network.get("stride")
+            if isinstance(patch, int) and isinstance(stride, int) and 0 < patch <= window and stride > 0:
+                return patch, stride
+        return window // SLICES, window // SLICES
 
     @property
     def taught(self) -> tuple[str, ...]:

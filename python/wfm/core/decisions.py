@@ -8,6 +8,7 @@ from ._kernels import softmax
 from .card import Card
 from .catalogue import Kind, kind_of
 from .prototypes import PrototypeMatcher
+from .resampling import FURTHEST
 from .types import NOISE, UNKNOWN, Array
 
 POOLED_MOST = 8  # more windows than this are reported to the network as this many
@@ -57,7 +58,8 @@ class Decider:
         self.spread[-1] = (np.arange(self.spread.shape[1]) < len(card.labels)) / len(card.labels)
         kinds = [kind_of(name) if name in {*card.classes} - {UNKNOWN} else Kind(is_family=True) for name in self.names]
         self._is_voice = np.array([kind.is_voice for kind in kinds])
-        trained = card.rates[0] / UNTRAINED_RATES, card.rates[1] * UNTRAINED_RATES
+        reach = FURTHEST if card.front_end.rates else UNTRAINED_RATES
+        trained = card.rates[0] / reach, card.rates[1] * reach
         self._limits = np.array(
             [
                 (k.lowest_rate, *((0, np.inf) if k.is_family else trained), *k.bandwidth, *k.duration, k.fewest_cycles)

@@ -1,12 +1,13 @@
 """Front ends: windows of samples to a network's inputs. They learn nothing."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from . import _kernels, features, impulse
+from .resampling import nearest_rate, resampled, span_at
 from .simd import simd_target
 from .types import Array, WfmError
 
@@ -26,18 +27,26 @@ _CORRELATIONS = [features.CONTEXT.index(name) for name in _CORRELATION_NAMES]
 class FrontEndSpec:
     """`raw` is the paper's, and standardises I and Q apart. `iq` scales them together.
 
-    `cir` takes one channel impulse response in each window.
+    `cir` takes one channel impulse response in each window. With `rates`, a window is resampled to the
+    nearest of them, and the network is told which that is.
     """
 
     kind: Literal["invariant", "raw", "iq", "cir"] = "invariant"
     window: int = _kernels.WINDOW
     delays: tuple[float, ...] = DELAYS
+    rates: tuple[float, ...] = field(default=(), repr=False)  # checkpoints are named for the repr
 
     def __post_init__(self) -> None:
         if self.window % 16 or not 16 <= self.window <= 65536:
             raise WfmError("window must be a multiple of 16, up to 65536")
         if self.kind == "invariant" and (self.window, len(self.delays)) != (_kernels.WINDOW, _kernels.DELAYS):
             raise WfmError(f"the invariant front end takes a window of {_kernels.WINDOW} and {_kernels.DELAYS} delays")
+        if self.rates and not (self.kind in ("raw", "iq") and len(self.rates) <= 16 and min(self.rates) >= 1):
+            raise WfmError("rates are up to 16 sample rates in Hz, for the raw or iq front end")
+
+    def span(self, rate: float | None) -> int:
+        """The samples of a stream at this rate that make one window."""
+        return span_at(self.rates, rate, self.window) if self.rates and rate else self.window
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
@@ -46,7 +55,7 @@ class FrontEndSpec:
             return {"patches": (SLICES, _kernels.PATCH_FEATURES), "context": (_kernels.CONTEXT_FEATURES,)}
         if self.kind == "cir":
             return {"patches": (SLICES, impulse.FEATURES)}
-        return {"channels": (2, self.window)}
+        return {"channels": (2, self.window)} | ({"nearest_rate": (len(self.rates),)} if self.rates else {})
 
 
 class Described(NamedTuple):
@@ -74,6 +83,9 @@ class FrontEnd:
     ) -> None:
         self.spec, self._target = spec, target or simd_target()
         self.reach = 0  # the earlier windows that can change a window's description
+        self._rate = np.zeros(len(spec.rates), np.float32)  # 1 at the nearest of the rates, if the stream's is known
+        if spec.rates and rate:
+            self._rate[nearest_rate(spec.rates, rate)] = 1
         if spec.kind == "invariant":
             lags = [round(delay * (rate or 0)) for delay in spec.delays]
             lags = [lag if 2 <= lag <= _kernels.LONGEST_LAG else 0 for lag in lags]
@@ -82,16 +94,22 @@ class FrontEnd:
             self._invariant = _kernels.Invariant(lags, hint, self._target)
 
     def describe(self, windows: Array, valid: int | None = None, run: int | None = None) -> Described:
-        """The next (N, window) samples, of which the last window holds `valid`.
+        """The next (N, window or span) samples, of which the last window holds `valid`.
 
         With `run`, every `run` windows are a stream of their own, and each ends that way.
         """
-        valid, length = valid or self.spec.window, run or max(len(windows), 1)
+        valid, length = valid or windows.shape[1], run or max(len(windows), 1)
         if self.spec.kind == "invariant":
             patches, context, power, slices = self._invariant.describe(windows, valid, length, run is not None)
             return Described({"patches": patches, "context": context}, power, slices)
         if self.spec.kind == "cir":
             patches, power = impulse.describe_responses(windows)
             return Described({"patches": patches}, power, np.repeat(power[:, None], SLICES, axis=1))
-        channels, power, slices = _kernels.standardise(windows, valid, length, self.spec.kind == "iq", self._target)
-        return Described({"channels": channels}, power, slices)
+        settings, window = (length, self.spec.kind == "iq", self._target), self.spec.window
+        channels, power, slices = _kernels.standardise(windows, valid, *settings)
+        if windows.shape[1] != window:  # the powers stay those of the whole band
+            channels, *_ = _kernels.standardise(
+                resampled(windows, window), -(-valid * window // windows.shape[1]), *settings
+            )
+        rate = {"nearest_rate": np.tile(self._rate, (len(windows), 1))} if self.spec.rates else {}
+        return Described({"channels": channels, **rate}, power, slices)

@@ -8,6 +8,17 @@ LEAD, TAPS, PATCH = 4, 96, 6  # taps before the first path, in all, and in a pat
 FEATURES = PATCH + 3
 
 
+def first_paths(size: Array) -> tuple[Array, Array]:
+    """(N, length) magnitudes with a peak of 1, to each one's first path and (N, 1) noise level.
+
+    The first path is the first tap to stand out from the noise, at most 60 before the strongest.
+    """
+    held = np.count_nonzero(size, axis=1)
+    noise = np.take_along_axis(np.sort(size, axis=1), (size.shape[1] - 1 - held * 4 // 5)[:, None], axis=1)
+    near = np.arange(size.shape[1]) >= size.argmax(axis=1)[:, None] - 60
+    return ((size >= np.clip(10 * noise, 0.15, 0.5)) & near).argmax(axis=1), noise
+
+
 def describe_responses(responses: Array) -> tuple[Array, Array]:
     """(N, length) responses to (N, 16, FEATURES) patches, and each one's peak power.
 
@@ -19,12 +30,7 @@ def describe_responses(responses: Array) -> tuple[Array, Array]:
     usable = (peak > 1e-15) & (peak < 1e15)
     size = np.where(usable, size, 0) / np.where(usable, peak, 1)
 
-    # The first path is the first tap to stand out from the noise, at most 60 before the strongest.
-    held = np.count_nonzero(size, axis=1)
-    noise = np.take_along_axis(np.sort(size, axis=1), (size.shape[1] - 1 - held * 4 // 5)[:, None], axis=1)
-    threshold = np.clip(10 * noise, 0.15, 0.5)
-    near = np.arange(size.shape[1]) >= size.argmax(axis=1)[:, None] - 60
-    first = ((size >= threshold) & near).argmax(axis=1)
+    first, noise = first_paths(size)
     aligned = np.take_along_axis(np.pad(size, ((0, 0), (LEAD, TAPS))), first[:, None] + np.arange(TAPS), axis=1)
 
     # Taking the noise away keeps the received power, which says where a link is, out of the shape.

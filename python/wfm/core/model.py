@@ -1,13 +1,15 @@
-"""A model file, loaded: its card, its network on ONNX Runtime, and `predict`."""
+"""A model file, loaded: its card, its network on ONNX Runtime, `predict` and `embed`."""
 
+import copy
 import hashlib
 import math
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
+from zipfile import is_zipfile
 
 import numpy as np
 import numpy.typing as npt
@@ -16,7 +18,7 @@ import onnxruntime
 from .card import CARD_KEY, Card
 from .decisions import Decider, Extent, count_feature
 from .files import replacing
-from .front_ends import FrontEnd
+from .front_ends import Described, FrontEnd, FrontEndSpec
 from .labels import Labels
 from .lessons import Lessons
 from .threads import Shares
@@ -46,6 +48,8 @@ def load(name_or_file: ModelLike = "technology", provider: str | None = None) ->
         raise WfmError(f"{str(name_or_file)!r} is neither a model file nor one of {', '.join(bundled_models())}")
     if path.stat().st_size > LARGEST_FILE:
         raise WfmError(f"{path} is not a usable model: it is larger than {LARGEST_FILE >> 20} MiB")
+    if is_zipfile(path):
+        raise WfmError(f"{path} is not a model. If it is an encoder, make one from it with `wfm finetune --start`")
     providers = _providers(provider)
     try:
         return Model(path.read_bytes(), providers)
@@ -80,6 +84,26 @@ def open_session(
     if providers[0] not in session.get_providers():
         raise WfmError(f"ONNX Runtime could not start {providers[0]}; check its drivers and libraries")
     return session
+
+
+def checked_rows(windows: npt.ArrayLike, spec: FrontEndSpec, rate: float | None) -> Array:
+    """(N, length) samples for a front end, without a last window that is too short to be evidence."""
+    rows, span = np.asarray(windows), spec.span(rate)
+    if spec.kind == "cir":
+        rows = rows.astype(np.complex64) if rows.dtype.kind in "fiu" else rows  # magnitudes will do
+        if rows.ndim == 2 and rows.shape[1] > span:
+            raise WfmError(f"an impulse response has at most {span} taps, not {rows.shape[1]}")
+    if rows.dtype.kind != "c" or rows.ndim != 2 or rows.shape[1] < SHORTEST:
+        raise WfmError(
+            f"windows must be complex, of shape (N, {SHORTEST} or more), not {rows.dtype} of shape {rows.shape}"
+        )
+    return rows[:, : rows.shape[1] // span * span] if 0 < rows.shape[1] % span < SHORTEST else rows
+
+
+def _mean_of(evidence: Array, chosen: Array) -> Array:
+    """The mean over the `chosen` (runs, windows) of each run; zeros where there is none."""
+    weights = chosen / chosen.sum(axis=1, keepdims=True).clip(1)
+    return np.einsum("nw,nwe->ne", weights.astype(np.float32), evidence.reshape(*chosen.shape, -1))
 
 
 class Model:
@@ -121,6 +145,14 @@ class Model:
         """The columns of `predict`. A lesson needs measurements, so its column is 0."""
         return list(dict.fromkeys([*self.card.labels, *self.card.taught]))
 
+    def at_rate(self, rate: float | None) -> "Model":
+        """For a stream at this rate: `window` counts the stream's samples, which differ where they are resampled."""
+        if (span := self.card.front_end.span(rate)) == self.window:
+            return self
+        view = copy.copy(self)
+        view.window, view.tree = span, self.tree
+        return view
+
     @cached_property
     def tree(self) -> Labels:
         return Labels(self.card)
@@ -156,6 +188,14 @@ class Model:
         """
         return self._judge_rows(windows, sample_rate).dot(self.decider.spread)
 
+    def embed(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> Array:
+        """Complex (N, length) samples to (N, size) embeddings.
+
+        A row of several windows gets the mean of those that hold a signal, as an event does; or of
+        all, if none does. A row that is silent or broken gets zeros.
+        """
+        return self._for_rows(windows, sample_rate, self._embed_batch, self.evidence_size)
+
     def identify(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> list[tuple[str, float]]:
         """The label and confidence of each row, decided as for events: `unknown` included."""
         probabilities = self._judge_rows(windows, sample_rate)
@@ -167,28 +207,24 @@ class Model:
         ]
 
     def _judge_rows(self, windows: npt.ArrayLike, sample_rate: float | None) -> Array:
-        rows = np.asarray(windows)
-        if self.card.front_end.kind == "cir":
-            rows = rows.astype(np.complex64) if rows.dtype.kind in "fiu" else rows  # magnitudes will do
-            if rows.ndim == 2 and rows.shape[1] > self.window:
-                raise WfmError(f"an impulse response has at most {self.window} taps, not {rows.shape[1]}")
-        if rows.dtype.kind != "c" or rows.ndim != 2 or rows.shape[1] < SHORTEST:
-            raise WfmError(
-                f"windows must be complex, of shape (N, {SHORTEST} or more), not {rows.dtype} of shape {rows.shape}"
-            )
-        if 0 < rows.shape[1] % self.window < SHORTEST:
-            rows = rows[:, : rows.shape[1] // self.window * self.window]
+        return self._for_rows(windows, sample_rate, self._judge_batch, len(self.decider.names))
+
+    def _for_rows(
+        self, windows: npt.ArrayLike, sample_rate: float | None, work: Callable[[Array, float | None], Array], size: int
+    ) -> Array:
+        """`work` gives `size` values for each row of a batch. The cores share the batches."""
         rate = checked_rate(sample_rate)
+        rows = checked_rows(windows, self.card.front_end, rate)
         if len(rows) == 1:
-            return self._judge_batch(rows, rate)
-        probabilities = np.empty((len(rows), len(self.decider.names)), np.float32)
+            return work(rows, rate)
+        results = np.empty((len(rows), size), np.float32)
 
         def fill(batches: Iterator[slice]) -> None:
             for batch in batches:
-                probabilities[batch] = self._judge_batch(rows[batch], rate)
+                results[batch] = work(rows[batch], rate)
 
-        Shares(len(rows), max(self.batch // math.ceil(rows.shape[1] / self.window), 1)).run(fill)
-        return probabilities
+        Shares(len(rows), max(self.batch // math.ceil(rows.shape[1] / self.card.front_end.span(rate)), 1)).run(fill)
+        return results
 
     def new_front_end(self, rate: float | None) -> FrontEnd:
         return FrontEnd(self.card.front_end, rate, rates=self.card.rates)
@@ -199,21 +235,27 @@ class Model:
             self._last.front_end = lru_cache(64)(self.new_front_end)
         return self._last.front_end(rate)
 
+    def _describe(self, rows: Array, rate: float | None) -> Described:
+        samples, valid = as_windows(rows, self.card.front_end.span(rate))
+        return self.front_end(rate).describe(samples, valid, len(samples) // len(rows))
+
     def _judge_batch(self, rows: Array, rate: float | None) -> Array:
-        samples, valid = as_windows(rows, self.window)
-        inputs, power, _ = self.front_end(rate).describe(samples, valid, len(samples) // len(rows))
-        if len(samples) == len(rows) and not self.card.prototypes:
+        inputs, power, _ = self._describe(rows, rate)
+        if len(power) == len(rows) and not self.card.prototypes:
             return self.encode(inputs, power)[1]
         return self.pool(inputs, power.reshape(len(rows), -1))
+
+    def _embed_batch(self, rows: Array, rate: float | None) -> Array:
+        inputs, power, _ = self._describe(rows, rate)
+        evidence, probabilities = self.encode(inputs, power)
+        active = self.active(probabilities, power).reshape(len(rows), -1)
+        return _mean_of(evidence, np.where(active.any(axis=1, keepdims=True), active, power.reshape(active.shape) > 0))
 
     def pool(self, inputs: dict[str, Array], power: Array) -> Array:
         """The probabilities of runs of windows with (runs, windows) `power`. A quiet run gets their mean."""
         evidence, probabilities = self.encode(inputs, power.ravel())
         active = self.active(probabilities, power.ravel()).reshape(power.shape)
-        counts = active.sum(axis=1).clip(1)
-        pooled, _ = self.judge(
-            np.einsum("nw,nwe->ne", active / counts[:, None], evidence.reshape(*power.shape, -1)), counts
-        )
+        pooled, _ = self.judge(_mean_of(evidence, active), active.sum(axis=1).clip(1))
         return np.where(active.any(axis=1, keepdims=True), pooled, probabilities.reshape(*power.shape, -1).mean(axis=1))
 
     def with_card(self, card: Card) -> "Model":

@@ -34,7 +34,7 @@ class Engine:
         backstop: bool = True,
     ) -> None:
         self.model = load(model)
-        self._scorer, self._tracker = Scorer(self.model), Tracker(self.model, update_interval, doubts=backstop)
+        self._scorer, self._update_interval = Scorer(self.model), update_interval
         self._has_backstop, self._ids = backstop, ids or count(1)
         self._begin(Segment(0, checked_rate(sample_rate), frequency))
 
@@ -55,11 +55,11 @@ class Engine:
         return events
 
     def _begin(self, segment: Segment) -> None:
-        self._windower = Windower(self.model.window, segment)
-        self._look, noise = CloserLook(self.model, segment, self._ids), self.model.decider.noise
-        self._backstop = (
-            Backstop(segment, self.model.window, noise) if self._has_backstop and noise is not None else None
-        )
+        model = self.model.at_rate(segment.rate)
+        self._windower = Windower(model.window, segment)
+        self._tracker = Tracker(model, self._update_interval, doubts=self._has_backstop)
+        self._look, noise = CloserLook(model, segment, self._ids), model.decider.noise
+        self._backstop = Backstop(segment, model.window, noise) if self._has_backstop and noise is not None else None
 
     @property
     def decided(self) -> int:

@@ -66,7 +66,7 @@ class Scorer:
             if batch.start != position and front_end.reach:
                 front_end = model.new_front_end(windows.place.segment.rate)
                 front_end.describe(windows.samples[batch.start - front_end.reach : batch.start])
-            position, valid = batch.stop, model.window
+            position, valid = batch.stop, windows.samples.shape[1]
             if position == len(windows.samples):
                 self._front_end, valid = front_end, windows.valid
             inputs, power, scores.slices[batch] = described = front_end.describe(windows.samples[batch], valid)

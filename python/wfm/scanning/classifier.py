@@ -45,14 +45,15 @@ def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
 
 def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opinions:
     """The front end takes each burst at its own rate, and the network takes them all at once."""
-    described = []
+    described, lengths = [], []
     for burst in bursts:
-        samples = burst.samples[:MOST_SAMPLES]
-        if 0 < len(samples) % model.window < SHORTEST < len(samples):
-            samples = samples[: len(samples) // model.window * model.window]
-        windows, valid = as_windows(samples, model.window)
-        front_end = model.front_end(rate and rate * burst.baseband.ratio)
-        described.append(front_end.describe(windows, valid, len(windows)))
+        samples, own_rate = burst.samples[:MOST_SAMPLES], rate and rate * burst.baseband.ratio
+        span = model.card.front_end.span(own_rate)
+        if 0 < len(samples) % span < SHORTEST < len(samples):
+            samples = samples[: len(samples) // span * span]
+        windows, valid = as_windows(samples, span)
+        described.append(model.front_end(own_rate).describe(windows, valid, len(windows)))
+        lengths.append(burst.length * burst.baseband.ratio / span)
     inputs = {name: np.concatenate([one.inputs[name] for one in described]) for name in described[0].inputs}
     power, counts = np.concatenate([one.power for one in described]), np.array([len(one.power) for one in described])
     embeddings, probabilities = model.encode(inputs, power)
@@ -69,5 +70,4 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     else:
         cycles = np.array([burst.length * (burst.band[1] - burst.band[0]) for burst in bursts])
         probabilities = model.decider.restricted_by_cycles(probabilities, cycles)
-    windows = np.array([burst.length * burst.baseband.ratio for burst in bursts]) / model.window
-    return Opinions(probabilities, pooled, signatures, windows)
+    return Opinions(probabilities, pooled, signatures, np.array(lengths))
