@@ -24,12 +24,16 @@ SHOTS, SEEDS, STEPS = (5, 20, 100, 400), 3, 500
 OBJECTIVES = {"paper": Pretrain(2, 16, 0.001, "adam", "paper"), "contrast": Pretrain(5, 256, 0.008)}
 
 
-def accuracy(network, test: Examples) -> float:
+def right_answers(network, test: Examples) -> np.ndarray:
     batch = batch_of(test, np.arange(len(test)))
     with torch.no_grad():
         evidence = network.encoder(batch.inputs).view(*batch.truth.shape, -1)
-        right = network.head(pool(evidence, (batch.truth != ABSENT).float()))[0].argmax(1) == batch.label
-    return float(np.mean([right[batch.label == label].float().mean() for label in range(len(NEW))]))
+        return (network.head(pool(evidence, (batch.truth != ABSENT).float()))[0].argmax(1) == batch.label).numpy()
+
+
+def accuracy(network, test: Examples) -> float:
+    right, labels = right_answers(network, test), test.column("label")
+    return float(np.mean([right[labels == label].mean() for label in range(len(NEW))]))
 
 
 def main(folder: str) -> None:

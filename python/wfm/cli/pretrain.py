@@ -1,9 +1,12 @@
 """wfm pretrain"""
 
 import argparse
+from pathlib import Path
 
+from ..train.encoder_files import read_encoder
 from ..train.runs import pretrain
 from . import training
+from .info import describe_encoder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -12,4 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    pretrain(training.recipe_from(arguments, "pretrain"), arguments.output, arguments.work, arguments.device)
+    if pretrain(training.recipe_from(arguments, "pretrain"), arguments.output, arguments.work, arguments.device):
+        print(describe_encoder(read_encoder(Path(arguments.output))))

@@ -1,9 +1,6 @@
+# The filters network, made narrow enough to follow a fast stream.
+extends: filters-encoder
 name: modulation
-data: [{kind: synth-modulation, scenes: 100000, windows: 4}]
-windows: 4
-held_out: 0.05
-front_end: {kind: iq, window: 128}
-network: {kind: filters, hidden: 68, patch: 16, stride: 4}
-pretrain: {objective: contrast, epochs: 1, batch: 256, learning_rate: 0.005}
-finetune: {epochs: 14, batch: 64, learning_rate: 0.006}
-thresholds: {event_noise: 0.003, known: 0.5}
+network: {stride: 8, layers: [32, 48, 32]}
+start: scratch
+finetune: {strategy: ft, epochs: 24, batch: 64, learning_rate: 0.006}

@@ -1,16 +1,14 @@
-# The default model's task on the paper's encoder, which the paper's objective pre-trains on IQ,
-# modulation frames and impulse responses together (see paper-encoder.yaml).
-extends: technology
+# The paper's eight technologies on its encoder, at its rates and tuning, with its optimiser.
+# The encoder is pre-trained with the paper's objective: see paper-encoder.yaml.
 name: paper
 data:
-  - kind: synth
-    scenes: 60000
-    windows: 3
-    shares: {wifi: 1, lte: 1, nr: 1, dvbt: 1, ble: 1, zigbee: 1, lora: 1, sigfox: 1, wisun: 1, halow: 1,
-             ook: 1, fsk: 1, noise: 1.5, unknown: 1}
-windows: 2
-front_end: {kind: raw}
+  - kind: synth-paper
+    scenes: 120000
+    shares: {wifi: 2, lte: 3, nr: 0.7, dvbt: 1, lora: 1.5, sigfox: 0.7, wisun: 1, halow: 1, noise: 2, unknown: 1.5}
+windows: 4
+held_out: 0.04
+front_end: {kind: raw, rates: [1M, 10M, 20M]}
 network: {kind: paper}
+finetune: {epochs: 20, probe_epochs: 1, batch: 64, learning_rate: 0.003, optimiser: adam, carrier_offset: 0.002}
 thresholds: {event_noise: 0.03}
-finetune: {epochs: 6, batch: 64, learning_rate: 0.004, device_weight: 0}
 precision: int8

@@ -1,5 +1,5 @@
-# The modulation network, trained on RadioML 2016. Give the dataset's path after the command.
-extends: modulation
+# The filters network, trained on RadioML 2016. Give the dataset's path after the command.
+extends: filters-encoder
 name: radioml
 data: [{kind: radioml-2016}]
 windows: 1

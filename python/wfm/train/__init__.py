@@ -1,7 +1,12 @@
-"""Training: `load_recipe`, `pretrain`, `finetune` and `evaluate`. Only this package imports PyTorch."""
+"""Training: `load_recipe`, `pretrain`, `finetune`, `evaluate` and `load_encoder`. Only this package imports PyTorch."""
 
 from ..core.lazy import lazy_names
 
-__getattr__ = lazy_names(
-    __name__, {"load_recipe": "recipe", "pretrain": "runs", "finetune": "runs", "evaluate": "preparation"}
-)
+_HOMES = {
+    "load_recipe": "recipe",
+    "pretrain": "runs",
+    "finetune": "runs",
+    "evaluate": "preparation",
+    "load_encoder": "pretrained",
+}
+__getattr__ = lazy_names(__name__, _HOMES)

@@ -1,6 +1,7 @@
 """Encoders: a window's patches, each through the same two layers, pooled to its evidence."""
 
 import math
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +11,7 @@ from ..core.front_ends import FrontEndSpec
 from .recipe import NetworkSpec
 
 Inputs = dict[str, Tensor]
+SHORT_PATCH = 32  # samples; up to this, one product over gathered patches is faster than a convolution
 
 
 class StandardisedLinear(nn.Linear):
@@ -84,21 +86,38 @@ class FeatureEncoder(Encoder):
 
 
 class PaperEncoder(Encoder):
-    """The paper's PI-MLP: shared by all patches and both channels, then the maximum over patches."""
+    """The paper's PI-MLP: shared by all patches and both channels, then the maximum over patches.
+
+    The paper has a head for each task. Where the front end has `rates`, one head serves them all,
+    and each rate has a gain and a bias for the pooled values.
+    """
 
     def __init__(self, spec: NetworkSpec, front_end: FrontEndSpec) -> None:
         super().__init__()
         self.size, self.spec = 2 * spec.hidden, spec
         self.first, self.second = nn.Linear(spec.patch, spec.hidden), nn.Linear(spec.hidden, spec.hidden)
+        self.by_rate = nn.Parameter(torch.zeros(len(front_end.rates), 2 * self.size)) if front_end.rates else None
 
     def patches(self, inputs: Inputs) -> Tensor:
         return inputs["channels"].flatten(0, 1).unfold(1, self.spec.patch, self.spec.stride)
 
+    def _largest(self, series: Tensor) -> Tensor:
+        """A linear layer over overlapping patches is a strided convolution, which gathers nothing."""
+        first, stride = self.first, self.spec.stride
+        if not self.training or self.spec.patch % stride or series.shape[1] % stride:
+            z = functional.conv1d(series[:, None], first.weight[:, None], first.bias, stride).relu()
+            return functional.conv1d(z, self.second.weight[..., None]).amax(2)
+        # PyTorch trains it faster with a stride's samples as channels, which come last in memory.
+        blocks, weight = (values.unflatten(1, (1, -1, stride)).permute(0, 3, 1, 2) for values in (series, first.weight))
+        z = functional.conv2d(blocks, weight, first.bias).relu_()
+        return functional.conv2d(z, self.second.weight[..., None, None]).amax((2, 3))
+
     def forward(self, inputs: Inputs) -> Tensor:
-        # A linear layer over overlapping patches is a strided convolution, which gathers nothing.
-        series = inputs["channels"].flatten(0, 1)[:, None]
-        z = functional.conv1d(series, self.first.weight[:, None], self.first.bias, self.spec.stride).relu()
-        return (functional.conv1d(z, self.second.weight[..., None]).amax(2) + self.second.bias).reshape(-1, self.size)
+        z = (self._largest(inputs["channels"].flatten(0, 1)) + self.second.bias).reshape(-1, self.size)
+        if self.by_rate is None:
+            return z
+        gain, bias = (inputs["nearest_rate"] @ self.by_rate).chunk(2, 1)
+        return z * (1 + gain) + bias
 
 
 class FilterEncoder(Encoder):
@@ -106,18 +125,23 @@ class FilterEncoder(Encoder):
 
     def __init__(self, spec: NetworkSpec, front_end: FrontEndSpec) -> None:
         super().__init__()
-        self.size, self.spec, count = spec.hidden, spec, spec.hidden * 3 // 4
+        self.size, self.spec = spec.hidden, spec
+        count, first, second = spec.layers or (spec.hidden * 3 // 4, spec.hidden * 5 // 4, spec.hidden * 5 // 8)
         self.filters = nn.Parameter(torch.randn(count, 2 * spec.patch) / math.sqrt(2 * spec.patch))
-        self.first, self.second = (
-            nn.Linear(count, spec.hidden * 5 // 4),
-            nn.Linear(spec.hidden * 5 // 4, spec.hidden * 5 // 8),
-        )
+        self.first, self.second = nn.Linear(count, first), nn.Linear(first, second)
         self.join = nn.Linear(2 * self.second.out_features, self.size)
 
     def patches(self, inputs: Inputs) -> Tensor:
-        real, imaginary = self.filters.chunk(2, 1)
+        (real, imaginary), (patch, stride) = self.filters.chunk(2, 1), (self.spec.patch, self.spec.stride)
+        channels, steps = inputs["channels"], patch // stride
+        if patch <= SHORT_PATCH and not (patch % stride or channels.shape[2] % stride):
+            blocks = channels.unflatten(2, (-1, stride))
+            count = blocks.shape[2] - steps + 1
+            rows = torch.cat([part[:, step : step + count] for part in blocks.unbind(1) for step in range(steps)], 2)
+            i, q = (rows.flatten(0, 1) @ torch.cat(halves, 1).T for halves in ((real, -imaginary), (imaginary, real)))
+            return torch.sqrt(i * i + q * q + 1e-4).view(-1, count, len(real)) - 0.7
         bank = torch.cat([torch.stack([real, -imaginary], 1), torch.stack([imaginary, real], 1)])
-        i, q = functional.conv1d(inputs["channels"], bank, stride=self.spec.stride).chunk(2, 1)
+        i, q = functional.conv1d(channels, bank, stride=stride).chunk(2, 1)
         return torch.sqrt(i * i + q * q + 1e-4).transpose(1, 2) - 0.7
 
     def augment(self, inputs: Inputs) -> Inputs:
@@ -148,7 +172,8 @@ class TransformerEncoder(PaperEncoder):
         )
 
     def embed(self, patches: Tensor) -> Tensor:
-        return self.second(self.layers(self.first(patches) + self.position))
+        with torch.autocast("cuda", torch.bfloat16, cache_enabled=False) if patches.is_cuda else nullcontext():
+            return self.second(self.layers(self.first(patches) + self.position)).float()
 
     def forward(self, inputs: Inputs) -> Tensor:
         return self.embed(self.patches(inputs)).amax(1).reshape(-1, self.size)

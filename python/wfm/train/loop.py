@@ -14,13 +14,14 @@ import numpy as np
 import torch
 import torch.distributed as distributed
 from torch import nn
-from tqdm import tqdm
 
 from ..core.files import replacing
-from ..core.types import WfmError
+from ..core.types import Array, WfmError
 from .batches import Batch, batch_of
 from .examples import Examples
+from .progress import Progress
 from .recipe import Stage
+from .replay import Replay, fits_device
 
 CHECKPOINT_FORMAT = 1
 
@@ -44,6 +45,7 @@ class Team:
         cuda = device != "cpu" and torch.cuda.is_available()
         if cuda:
             torch.cuda.set_device(local)
+            torch.set_float32_matmul_precision("high")
         if size > 1 and not distributed.is_initialized():
             # The others wait while the first process of each machine prepares the examples.
             distributed.init_process_group("nccl" if cuda else "gloo", timeout=timedelta(days=1))
@@ -68,14 +70,20 @@ class Team:
 
 
 class Trainer:
-    """Trains the parameters that require gradients, of a module whose call gives a batch's loss."""
+    """Trains the parameters that require gradients, of a module whose call gives a batch's loss.
 
-    def __init__(self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, team: Team) -> None:
+    With `fixed_shapes`, every step runs the same operations on the same shapes, so a GPU may replay one.
+    """
+
+    def __init__(
+        self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, team: Team, fixed_shapes: bool = False
+    ) -> None:
         if not len(examples):
             raise WfmError("no examples are left to train on")
         self.loss, self.examples, self.stage, self.seed, self.team = loss.to(team.device), examples, stage, seed, team
         self.parameters = [parameter for parameter in loss.parameters() if parameter.requires_grad]
         self.steps = max(len(examples) // stage.batch, 1)  # in an epoch
+        self._may_replay = fixed_shapes and stage.optimiser == "adam" and team.size == 1
         self._new_optimisers()
 
     def _new_optimisers(self) -> None:
@@ -85,16 +93,18 @@ class Trainer:
         if matrices:
             self.optimisers.append(torch.optim.Muon(matrices, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"))
 
-    def _batches(self, epoch: int) -> Iterator[Batch]:
-        """Each process takes its share of each batch, in whole pairs."""
+    def _order(self, epoch: int) -> Array:
+        """The examples of each step. Each process takes its share of each batch, in whole pairs."""
         torch.manual_seed(hash((self.seed, epoch, self.team.rank)))
         order = self.examples.shuffled(np.random.default_rng([self.seed, epoch]))
         share = 2 * max(min(self.stage.batch, len(order)) // (2 * self.team.size), 1)
-        for step in range(self.steps):
-            first = step * self.stage.batch + self.team.rank * share
-            yield batch_of(self.examples, order.take(range(first, first + share), mode="wrap"), self.team.device)
+        firsts = np.arange(self.steps) * self.stage.batch + self.team.rank * share
+        return order.take(firsts[:, None] + np.arange(share), mode="wrap")
 
-    def step(self, batch: Batch, rate: float) -> float:
+    def _batches(self, epoch: int) -> Iterator[Batch]:
+        return (batch_of(self.examples, rows, self.team.device) for rows in self._order(epoch))
+
+    def _update(self, batch: Batch) -> torch.Tensor:
         value = self.loss(batch)
         self.loss.zero_grad()
         value.backward()
@@ -102,9 +112,13 @@ class Trainer:
         self.team.average([value, *(p.grad for p in self.parameters if p.grad is not None)])
         nn.utils.clip_grad_norm_(self.parameters, 2.0)
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
-        return float(value)
+        return value
+
+    def step(self, batch: Batch, rate: float) -> float:
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+        return float(self._update(batch))
 
     def range_test(self, steps: int = 120) -> float:
         """Smith's test: raise the rate until the loss turns, and take a tenth of where it was lowest."""
@@ -138,35 +152,35 @@ class Trainer:
         else:
             rate = self.stage.learning_rate or (self.range_test() if epochs else 0)
         self.loss.train()
-        total = epochs * self.steps
-        with tqdm(
-            desc=title, total=total, initial=len(history) * self.steps, disable=self.team.rank > 0 or None
-        ) as bar:
+        total, replay = epochs * self.steps, None
+        if self._may_replay and len(history) < epochs and fits_device(self.examples, self.team.device):
+            replay = Replay(self._update, self.optimisers[0], self.examples, self.team.device)
+        with Progress(title, total, len(history) * self.steps, shown=self.team.rank == 0) as progress:
             for epoch in range(len(history), epochs):
-                losses = []
-                for step, batch in enumerate(self._batches(epoch), epoch * self.steps):
-                    losses.append(self.step(batch, rate * self._cycle(step / total)))
-                    bar.update()
-                history.append(float(np.mean(losses)))
-                if not math.isfinite(history[-1]):
+                rates = [rate * self._cycle((epoch * self.steps + step) / total) for step in range(self.steps)]
+                if replay:
+                    loss = replay.epoch(self._order(epoch), rates)
+                    progress.note(f"epoch {epoch + 1} of {epochs}, loss {loss:.3f}")
+                    progress.advance(self.steps)
+                else:
+                    loss = 0.0
+                    for step, batch in enumerate(self._batches(epoch)):
+                        loss += (self.step(batch, rates[step]) - loss) / (step + 1)
+                        progress.note(f"epoch {epoch + 1} of {epochs}, loss {loss:.3f}")
+                        progress.advance()
+                if not math.isfinite(loss):
                     raise WfmError(f"training diverged at a learning rate of {rate:.2g}: lower it")
-                bar.set_postfix(loss=history[-1], rate=rate)
+                history.append(loss)
                 if checkpoint and self.team.rank == 0:
-                    optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
-                    with replacing(checkpoint) as file:
-                        module = self.loss.state_dict()
-                        torch.save(
-                            {
-                                "format": CHECKPOINT_FORMAT,
-                                "module": module,
-                                "optimisers": optimisers,
-                                "rate": rate,
-                                "history": history,
-                            },
-                            file,
-                        )
+                    self._save(checkpoint, rate, history)
         self.loss.eval()
         return history
+
+    def _save(self, path: Path, rate: float, history: list[float]) -> None:
+        state = {"format": CHECKPOINT_FORMAT, "module": self.loss.state_dict(), "rate": rate, "history": history}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            torch.save(state | {"optimisers": [optimiser.state_dict() for optimiser in self.optimisers]}, file)
 
 
 def _load_checkpoint(path: Path | None) -> object:

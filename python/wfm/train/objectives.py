@@ -27,7 +27,7 @@ class Reconstructing(nn.Module):
         self.decoder = nn.Sequential(_Dropout(0.2), nn.Linear(encoder.second.out_features, encoder.first.in_features))
 
     def patches(self, batch: Batch) -> Tensor:
-        present = batch.truth.flatten() != ABSENT
+        present = batch.truth.flatten() != ABSENT if batch.truth.shape[1] > 1 else slice(None)
         return self.encoder.patches({name: values[present] for name, values in batch.inputs.items()}).contiguous()
 
 
@@ -51,7 +51,8 @@ class MaskedObjective(Reconstructing):
     def forward(self, batch: Batch) -> Tensor:
         patches = self.patches(batch)
         mask = half_mask(len(patches), patches.shape[1], patches.device)
-        return functional.mse_loss(self.decoder(self.encoder.embed(patches * mask[..., None]))[~mask], patches[~mask])
+        errors = (self.decoder(self.encoder.embed(patches * mask[..., None])) - patches).square().mean(2)
+        return (errors * ~mask).sum() / (~mask).sum()
 
 
 class ContrastObjective(nn.Module):

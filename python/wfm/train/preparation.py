@@ -35,7 +35,9 @@ def _is_open_set(recipe: Recipe) -> bool:
 
 
 def _background_type(recipe: Recipe) -> type[Background] | None:
-    has_own = any(spec.kind == "synth" and (UNKNOWN in spec.shares or not spec.shares) for spec in recipe.data)
+    has_own = any(
+        spec.kind in ("synth", "synth-paper") and (UNKNOWN in spec.shares or not spec.shares) for spec in recipe.data
+    )
     if has_own or not _is_open_set(recipe):
         return None
     frames = recipe.front_end.kind == "iq" or FRAMES & {spec.kind for spec in recipe.data}
@@ -50,7 +52,9 @@ def _background(kind: type[Background], data: Store) -> Background:
     return kind(count, tuple((rate or None, length) for rate, length in shapes), data.labels)
 
 
-def _examples(recipe: Recipe, work: PathLike, use: Use, background: type[Background] | None = None) -> Examples:
+def _examples(
+    recipe: Recipe, work: PathLike, use: Use, background: type[Background] | None = None, keep: bool = True
+) -> Examples:
     """The background, if there is one, is the last source."""
     if not 1 <= len(recipe.data) <= 15:
         raise WfmError("name 1 to 15 sources of data")
@@ -60,22 +64,29 @@ def _examples(recipe: Recipe, work: PathLike, use: Use, background: type[Backgro
     if missing := set(labels) - {*found, NOISE, UNKNOWN}:
         raise WfmError(f"the data has no {min(missing)!r}; it has {', '.join(found)}")
     where = recipe.front_end, recipe.windows, Path(work) / "examples"
-    shards = [build(source, *where, spec.stretch) for source, spec in zip(sources, recipe.data, strict=True)]
+    shards = [
+        build(source, *where, spec.fitting, keep or spec.synthetic)
+        for source, spec in zip(sources, recipe.data, strict=True)
+    ]
     if background:
-        shards.append(build(_background(background, Store(shards, recipe.front_end)), *where))
+        shards.append(build(_background(background, Store(shards, recipe.front_end)), *where, None, keep))
     if labelled and _is_open_set(recipe):
         labels = tuple(dict.fromkeys([*labels, NOISE, UNKNOWN]))
     return Examples(Store(shards, recipe.front_end), tuple(sorted(labels, key=lambda label: label == UNKNOWN)))
 
 
-def prepare(recipe: Recipe, work: PathLike = WORK, labelled: bool = True) -> Examples:
-    """The examples to train on."""
+def prepare(recipe: Recipe, work: PathLike = WORK, labelled: bool = True, keep: bool = True) -> Examples:
+    """The examples to train on.
+
+    Without `keep`, those that come from files stay in memory if they fit. With their impaired
+    copies, they are many times the size of a few recordings.
+    """
     if not labelled:
-        return _examples(recipe, work, Use.UNLABELLED)
+        return _examples(recipe, work, Use.UNLABELLED, None, keep)
     background = _background_type(recipe)
     # A modulation at another speed is still that modulation.
     devices = _is_open_set(recipe) and background is not ModulationBackground
-    return _examples(recipe, work, Use.OPEN_SET if devices else Use.CLOSED_SET, background)
+    return _examples(recipe, work, Use.OPEN_SET if devices else Use.CLOSED_SET, background, keep)
 
 
 def _real(recipe: Recipe, examples: Examples) -> Array:
@@ -133,7 +144,7 @@ def evaluate(
     unseen = tuple(
         replace(spec, seed=spec.seed + UNSEEN_SEED, scenes=max(round(share * spec.scenes), 2)) for spec in recipe.data
     )
-    examples = _examples(replace(recipe, data=unseen, labels=()), work, Use.SCORING)
+    examples = _examples(replace(recipe, data=unseen, labels=()), work, Use.SCORING, keep=False)
     if (test := examples.column("test")).any():
         return judge(loaded, examples.subset(test)), "the dataset's test rows"
     seen = _trained_on(loaded.card, recipe, examples)

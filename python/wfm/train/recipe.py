@@ -25,10 +25,14 @@ class NetworkSpec:
     hidden: int = 64
     patch: int = 128
     stride: int = 32
+    # For `filters`: how many, and the widths of the two layers after them. They follow `hidden` unless given.
+    layers: tuple[int, int, int] | None = field(default=None, repr=False)  # see `Recipe.precision`
 
     def __post_init__(self) -> None:
         if not (2 <= self.hidden <= 2048 and self.patch > 0 and self.stride > 0):
             raise WfmError("hidden must be 2 to 2048, and patch and stride above 0")
+        if self.layers and not (self.kind == "filters" and all(2 <= size <= 2048 for size in self.layers)):
+            raise WfmError("layers are three sizes from 2 to 2048, for the filters network")
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class Finetune(Stage):
     probe_epochs: int = 1
     device_weight: float = 0.0  # of the loss that tells devices apart, on which `teach` relies
     balance: bool = False  # weigh rare classes up
+    # Raw samples are turned by a random phase, and shifted by up to this many cycles a sample.
+    carrier_offset: float | None = field(default=None, repr=False)  # see `Recipe.precision`
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,11 @@ class Recipe:
             raise WfmError(
                 f"the {self.network.kind} network reads the {' or '.join(reads)} front end, not {self.front_end.kind}"
             )
+        if self.front_end.rates and self.network.kind != "paper":
+            raise WfmError("only the paper network can be told its front end's `rates`")
+        offset = self.finetune.carrier_offset
+        if offset is not None and not (0 <= offset <= 0.5 and self.front_end.kind in ("raw", "iq")):
+            raise WfmError("carrier_offset is 0 to 0.5 cycles a sample, for the raw or iq front end")
         if self.network.patch + self.network.stride > self.front_end.window:
             raise WfmError("the window must hold at least two patches")
 

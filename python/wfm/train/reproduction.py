@@ -1,11 +1,11 @@
-"""The paper's Tables II to V and Figure 4, for its PI-MLP and its Transformer baseline."""
+"""The runs behind the paper's Tables II to V and Figure 4, for its PI-MLP and its Transformer baseline."""
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -15,55 +15,66 @@ from ..core.front_ends import FrontEndSpec
 from ..core.types import WfmError
 from ..timing import call_times
 from .batches import batch_of
-from .data.sources import DataSpec
-from .encoder_files import save_encoder
+from .data.fitting import Fit
+from .encoder_files import SCRATCH, save_encoder
 from .examples import Examples
 from .loop import Team
 from .networks import Network, parameter_count
 from .objectives import objective
-from .preparation import prepare
+from .paper_tasks import TASKS, all_tasks, refitted, task_data
+from .processes import CORES, in_processes
+from .progress import announce, hidden
 from .recipe import NetworkSpec, Recipe, load_recipe
 from .runs import train_encoder, train_network
 
-TASKS = ("long-range", "short-range", "uwb", "modulation")
-NETWORKS = {"PI-MLP": NetworkSpec("paper"), "Transformer": NetworkSpec("transformer", hidden=128)}
-LEFT_OUT = {"lte": "short-range", "wisun": "long-range"}
+MLP, TRANSFORMER = NetworkSpec("paper"), NetworkSpec("transformer", hidden=128)
+TRANSFORMER_COST = 64  # its multiply-adds for one window, over the PI-MLP's
+TRANSFORMER_BATCH = 8  # on a budget, at which the paper's 64 would leave it a hundred steps
+TIMED_CALLS = 500
 
 
 @dataclass(frozen=True)
 class Size:
-    examples: int | None  # of each task; all of them if None
-    pretrain_epochs: int
-    probe_epochs: int
-    epochs: int
+    """A budget counts the windows that a PI-MLP's run goes through. The Transformer gets as many multiply-adds.
+
+    Without one, both networks have the paper's epochs.
+    """
+
+    scenes: int  # of each synthetic stand-in
     hidden: tuple[int, ...]
-    transformer_epochs: float = 1  # as a share of the PI-MLP's
+    pretraining: int | None = None
+    finetuning: int | None = None
     rate_factor: float = 1  # the paper's rates assume its hundreds of epochs
 
 
 SIZES = {
-    "tiny": Size(48, 1, 1, 1, (8,)),
-    "small": Size(1500, 2, 2, 12, (4, 16, 32, 128), transformer_epochs=0.2, rate_factor=4),
-    "full": Size(None, 100, 10, 200, (2, 4, 8, 16, 32, 128, 256, 512)),
+    "tiny": Size(48, (8,), 64, 64),
+    "small": Size(20_000, (4, 16, 32, 128), 64_000, 640_000, rate_factor=8),
+    "full": Size(20_000, (2, 4, 8, 16, 32, 128, 256, 512)),
 }
 
 
-def task_data(given: dict[str, Path], scenes: int) -> dict[str, tuple[DataSpec, ...]]:
-    """The paper's datasets where they are given, else stand-ins."""
+@dataclass(frozen=True)
+class Pretraining:
+    network: NetworkSpec = MLP
+    without: str | None = None  # a class that is left out
 
-    def published(*kinds: Any, **more: Any) -> tuple[DataSpec, ...]:
-        return tuple(DataSpec(kind, str(given[kind]), **more) for kind in kinds if kind in given)
+    def __str__(self) -> str:
+        return f"{self.network.kind}-{self.network.hidden}{f'-without-{self.without}' * bool(self.without)}"
 
-    def synthetic(*labels: str) -> tuple[DataSpec, ...]:
-        return (DataSpec("synth", shares=dict.fromkeys(labels, 1.0), scenes=2 * scenes, windows=1, seed=3),)
 
-    return {
-        "long-range": published("sub-ghz") or synthetic("sigfox", "lora", "wisun", "halow"),
-        "short-range": published("ghent", "girmay") or synthetic("wifi", "lte", "nr", "dvbt"),
-        "uwb": published("fontaine-uwb") or published("cir") or (DataSpec("synth-uwb", scenes=scenes),),
-        "modulation": published("radioml-2016", stretch=True)
-        or (DataSpec("synth-modulation", scenes=scenes, stretch=True),),
-    }
+@dataclass(frozen=True)
+class Finetuning:
+    task: str
+    start: Pretraining | None = Pretraining()  # None is the PI-MLP from scratch
+    strategy: Literal["lp-ft", "lp", "ft"] = "lp-ft"
+    fit: Fit | None = None  # if it is not the task's usual one
+
+    def __str__(self) -> str:
+        return f"{self.task}{f' ({self.fit})' * bool(self.fit)}, {self.strategy} from {self.start or SCRATCH}"
+
+
+Job = Pretraining | Finetuning
 
 
 class Reproduction:
@@ -71,9 +82,10 @@ class Reproduction:
 
     def __init__(self, given: dict[str, Path], size: Size, folder: Path, team: Team) -> None:
         self._size, self._folder, self._team = size, folder, team
-        self.data = task_data(given, size.examples or 40_000)
+        self.data = task_data(given, size.scenes)
         folder.mkdir(parents=True, exist_ok=True)
-        self._file, settings = folder / "results.json", repr((self.data, size))
+        fits = [spec.fit for specs in self.data.values() for spec in specs]
+        self._file, settings = folder / "results.json", repr((self.data, fits, size))
         try:
             self.results: dict[str, Any] = json.loads(self._file.read_bytes())
         except FileNotFoundError:
@@ -82,109 +94,96 @@ class Reproduction:
             self.results = {}
         if not isinstance(self.results, dict) or self.results.get("settings") != settings:
             raise WfmError(f"{self._file} is not from this size and data, so it is not replaced: choose another folder")
-        self._prepare()
 
-    def _prepare(self) -> None:
-        """One store holds every task. Pre-training and fine-tuning share no example, and the test no link."""
-        specs = [(task, spec) for task in TASKS for spec in self.data[task]]
-        recipe = Recipe(
-            data=tuple(spec for _, spec in specs),
-            front_end=FrontEndSpec("raw"),
-            network=NETWORKS["PI-MLP"],
-            open_set=False,
-        )
-        everything = prepare(recipe, self._folder)
-        origin, rng = np.array([task for task, _ in specs])[everything.column("source")], np.random.default_rng(0)
-        self._tasks, unlabelled = {}, []
-        for task in TASKS:
-            rows = everything.subset(origin == task)
-            classes = tuple(
-                name for index, name in enumerate(rows.classes) if name != "noise" and index in rows.column("label")
-            )
-            training, held, test = Examples(rows.store, classes, rows.indices).split(0.2, 0)
-            halves = np.array_split(rng.permutation(len(training)), 2)
-            unlabelled.append(training.indices[halves[0][: self._size.examples]])
-            test = test if len(test) else held
-            self._tasks[task] = (
-                training.subset(halves[1][: self._size.examples]),
-                test.subset(rng.permutation(len(test))[: self._size.examples]),
-            )
-        self._unlabelled = Examples(everything.store, everything.classes, np.concatenate(unlabelled))
+    def run(self, wanted: Iterable[Job], processes: int | None = None) -> Iterable[Job]:
+        """Gives each job when it is done. On a CPU each has one core, which so small a network uses best."""
+        needed = (job for one in wanted for job in (getattr(one, "start", None), one) if job)
+        jobs = [job for job in dict.fromkeys(needed) if str(job) not in self.results]
+        if jobs:
+            self._tasks, self._unlabelled = all_tasks(self.data, self._folder)
+        count = 1 if self._team.device.type == "cuda" else processes or CORES
+        first = [job for job in jobs if not getattr(job, "start", None)]
+        left = len(jobs)
+        for stage in [jobs] if count == 1 else [first, [job for job in jobs if job not in first]]:
+            with in_processes(lambda job: self._do(job, count > 1), stage, count, ordered=False) as results:
+                for job, result in results:
+                    self.results[str(job)], left = result, left - 1
+                    with replacing(self._file) as file:
+                        file.write(json.dumps(self.results, indent=1).encode())
+                    announce(f"{job}: {result['seconds']:.0f} s, loss {result['losses'][-1]:.3f}; {left} runs left")
+                    yield job
 
-    def _once(self, key: str, measure: Callable[[], Any]) -> Any:
-        if key not in self.results:
-            self.results[key] = measure()
-            with replacing(self._file) as file:
-                file.write(json.dumps(self.results, indent=1).encode())
-        return self.results[key]
+    def _do(self, job: Job, in_worker: bool) -> tuple[Job, dict[str, Any]]:
+        if in_worker:
+            torch.set_num_threads(1)
+        began = time.perf_counter()
+        with hidden():
+            result = self._pretrain(job) if isinstance(job, Pretraining) else self._finetune(job)
+        return job, result | {"seconds": time.perf_counter() - began}
 
-    def _recipe(self, task: str, network: NetworkSpec) -> Recipe:
-        recipe, size = load_recipe(f"paper-{task}"), self._size
-        share = size.transformer_epochs if network.kind == "transformer" else 1
-        epochs = [max(round(count * share), 1) for count in (size.pretrain_epochs, size.probe_epochs, size.epochs)]
-        rate = (recipe.finetune.learning_rate or 0) * (1 if network.kind == "transformer" else size.rate_factor)
-        return replace(
+    def _budgeted(self, recipe: Recipe, stage: str, examples: Examples, budget: int | None) -> tuple[Recipe, Examples]:
+        """Less than an epoch is an epoch of fewer examples."""
+        if budget is None:
+            return recipe, examples
+        settings, is_mlp = getattr(recipe, stage), recipe.network.kind == "paper"
+        budget = budget if is_mlp else max(budget // TRANSFORMER_COST, TRANSFORMER_BATCH)
+        examples = examples.subset(np.arange(min(budget, len(examples))))
+        changes: dict[str, Any] = {"epochs": round(budget / len(examples))}
+        if stage == "finetune":
+            changes["probe_epochs"] = round(changes["epochs"] * settings.probe_epochs / settings.epochs)
+            changes["learning_rate"] = settings.learning_rate * (self._size.rate_factor if is_mlp else 1)
+        changes["batch"] = settings.batch if is_mlp else TRANSFORMER_BATCH
+        return replace(recipe, **{stage: replace(settings, **changes)}), examples
+
+    def _pretrain(self, job: Pretraining) -> dict[str, Any]:
+        recipe, rows, losses = load_recipe(f"paper-{TASKS[0]}"), self._unlabelled, list[float]()
+        name: Any = "paper" if job.network.kind == "paper" else "masked"
+        recipe = replace(recipe, network=job.network, pretrain=replace(recipe.pretrain, objective=name))
+        rows = rows.subset(np.array(rows.classes)[rows.column("label")] != job.without)
+        recipe, used = self._budgeted(recipe, "pretrain", rows, self._size.pretraining)
+        encoder = train_encoder(recipe, used, self._team, losses=losses)
+        save_encoder(encoder, recipe, self._folder / f"{job}.npz", losses)
+        return {
+            "parameters": parameter_count(objective(name, encoder, False)),
+            "epochs": recipe.pretrain.epochs * len(used) / len(rows),
+            "inference": _inference_seconds(job.network, min(self._size.scenes, TIMED_CALLS)),
+            "losses": [round(loss, 4) for loss in losses],
+        }
+
+    def _finetune(self, job: Finetuning) -> dict[str, Any]:
+        task = refitted(self.data[job.task], job.fit, job.task, self._folder) if job.fit else self._tasks[job.task]
+        recipe, losses = load_recipe(f"paper-{job.task}"), list[float]()
+        recipe = replace(
             recipe,
-            network=network,
-            pretrain=replace(
-                recipe.pretrain, epochs=epochs[0], objective="masked" if network.kind == "transformer" else "paper"
-            ),
-            finetune=replace(recipe.finetune, probe_epochs=epochs[1], epochs=epochs[2], learning_rate=rate),
+            network=job.start.network if job.start else MLP,
+            start=str(self._folder / f"{job.start}.npz") if job.start else SCRATCH,
+            finetune=replace(recipe.finetune, strategy=job.strategy, balance=True),
         )
+        recipe, used = self._budgeted(recipe, "finetune", task.labelled, self._size.finetuning)
+        network = train_network(recipe, used, self._team, losses=losses)
+        return {
+            "window": balanced_accuracy(network, task.by_window),
+            "recording": balanced_accuracy(network, task.by_recording),
+            "training": balanced_accuracy(network, used.subset(np.arange(min(len(used), 1000)))),
+            "examples": len(used),
+            "losses": [round(loss, 4) for loss in losses],
+        }
 
-    def pretrained(self, network: NetworkSpec, without: str | None = None) -> dict[str, Any]:
-        """The encoder's file, its parameters with the decoder, and the seconds of an epoch."""
-        name = f"{network.kind}-{network.hidden}-without-{without}"
 
-        def train() -> dict[str, Any]:
-            recipe, rows, began = self._recipe(TASKS[0], network), self._unlabelled, time.perf_counter()
-            encoder = train_encoder(
-                recipe, rows.subset(np.array(rows.classes)[rows.column("label")] != without), self._team
-            )
-            save_encoder(encoder, recipe, self._folder / f"{name}.npz")
-            parameters = parameter_count(objective(recipe.pretrain.objective, encoder, False))
-            return {
-                "file": f"{name}.npz",
-                "parameters": parameters,
-                "seconds": (time.perf_counter() - began) / recipe.pretrain.epochs,
-            }
+@torch.no_grad()
+def balanced_accuracy(network: Network, examples: Examples) -> float:
+    """Of examples of one window."""
+    device, labels = network.encoder.first.weight.device, examples.column("label")
+    none = torch.zeros(0, network.encoder.size + 1, device=device)
+    pieces = np.array_split(np.arange(len(examples)), len(examples) // 64 + 1)
+    said = torch.cat([network(batch_of(examples, rows, device).inputs, none)[1].argmax(1) for rows in pieces])
+    right = said.cpu().numpy() == labels
+    return float(np.mean([right[labels == label].mean() for label in np.unique(labels)]))
 
-        return dict(self._once(name, train))
 
-    def accuracy(self, network: NetworkSpec, task: str, strategy: Any = "lp-ft", without: str | None = None) -> float:
-        """Balanced over the classes."""
-
-        def train() -> float:
-            recipe, (training, test) = self._recipe(task, network), self._tasks[task]
-            start = str(self._folder / self.pretrained(network, without)["file"])
-            trained = train_network(
-                replace(recipe, start=start, finetune=replace(recipe.finetune, strategy=strategy)), training, self._team
-            )
-            right = np.concatenate(
-                [
-                    self._right(trained, test, rows)
-                    for rows in np.array_split(np.arange(len(test)), len(test) // 128 + 1)
-                ]
-            )
-            labels = test.column("label")
-            return float(np.mean([right[labels == label].mean() for label in np.unique(labels)]))
-
-        return float(self._once(f"{network.kind}-{network.hidden} {task} {strategy} without-{without}", train))
-
-    @torch.no_grad()
-    def _right(self, network: Network, examples: Examples, rows: np.ndarray) -> np.ndarray:
-        batch = batch_of(examples, rows, self._team.device)
-        _, logits, _ = network(batch.inputs, torch.zeros(0, network.encoder.size + 1, device=self._team.device))
-        return np.asarray((logits.argmax(1) == batch.label).cpu())
-
-    @torch.no_grad()
-    def inference_seconds(self, spec: NetworkSpec) -> float:
-        """One window through PyTorch on the CPU, for both networks alike."""
-        network = Network(spec, FrontEndSpec("raw"), 4).eval()
-        inputs, none = {"channels": torch.randn(1, 2, 4096)}, torch.zeros(0, network.encoder.size + 1)
-        return float(
-            self._once(
-                f"{spec.kind} inference",
-                lambda: call_times(lambda: network(inputs, none), self._size.examples or 5000)[0],
-            )
-        )
+@torch.no_grad()
+def _inference_seconds(spec: NetworkSpec, runs: int) -> float:
+    """One window through PyTorch on the CPU, for both networks alike."""
+    network = Network(spec, FrontEndSpec("raw"), 4).eval()
+    inputs, none = {"channels": torch.randn(1, 2, 4096)}, torch.zeros(0, network.encoder.size + 1)
+    return call_times(lambda: network(inputs, none), runs)[0]

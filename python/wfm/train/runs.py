@@ -9,10 +9,11 @@ import torch
 from ..core.card import Card
 from ..core.catalogue import catalogue
 from ..core.files import check_writable, locked
+from ..core.front_ends import RATES
 from ..core.model import Model, load
 from ..core.types import UNKNOWN, WfmError
 from .batches import fit_inputs
-from .encoder_files import check_replaceable, load_encoder, save_encoder, start_file
+from .encoder_files import check_replaceable, save_encoder, start_file
 from .encoders import Encoder
 from .evaluation import best_temperature, judge
 from .examples import Examples
@@ -21,6 +22,8 @@ from .loop import Team, Trainer
 from .networks import Network, parameter_count
 from .objectives import objective
 from .preparation import WORK, PathLike, RecipeLike, checksums, prepare, split
+from .pretrained import start_from
+from .progress import announce
 from .quantising import quantised
 from .recipe import Recipe, load_recipe
 from .supervised import SupervisedLoss
@@ -30,7 +33,7 @@ def _examples(recipe: Recipe, work: PathLike, team: Team, labelled: bool) -> Exa
     """The first process of each machine builds the store, and the others then find it."""
     if team.local_rank:
         team.wait()
-    examples = prepare(recipe, work, labelled)
+    examples = prepare(recipe, work, labelled, keep=team.size > 1)
     if not team.local_rank:
         team.wait()
     return examples
@@ -42,8 +45,11 @@ def _checkpoint(recipe: Recipe, examples: Examples, work: PathLike | None, stage
         return None
     start = start_file(recipe) if stage != "pretrain" else None
     settings = (replace(recipe, thresholds=Recipe.thresholds, timing={}, parents={}), examples.store.key)
+    optional = "".join(
+        str(value) for value in (recipe.finetune.carrier_offset, recipe.network.layers) if value is not None
+    )
     digest = hashlib.sha256(
-        repr(settings).encode() + examples.indices.tobytes() + (start.read_bytes() if start else b"")
+        f"{settings!r}{optional}".encode() + examples.indices.tobytes() + (start.read_bytes() if start else b"")
     )
     return Path(work) / f"{stage}-{digest.hexdigest()[:16]}.pt"
 
@@ -53,7 +59,15 @@ def _network(recipe: Recipe, classes: int) -> Network:
     return Network(recipe.network, recipe.front_end, classes)
 
 
-def train_encoder(recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None) -> Encoder:
+def _reads_channels(recipe: Recipe) -> bool:
+    """The paper's two networks. The filters' crop differs from step to step."""
+    return recipe.network.kind in ("paper", "transformer")
+
+
+def train_encoder(
+    recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None, losses: list[float] | None = None
+) -> Encoder:
+    """Each epoch's loss is added to `losses`."""
     encoder = _network(recipe, 1).encoder
     fit_inputs(encoder, examples)
     trainer = Trainer(
@@ -62,24 +76,31 @@ def train_encoder(recipe: Recipe, examples: Examples, team: Team, work: PathLike
         recipe.pretrain,
         recipe.seed,
         team,
+        _reads_channels(recipe) and recipe.windows == 1,
     )
-    trainer.fit("pre-training", recipe.pretrain.epochs, _checkpoint(recipe, examples, work, "pretrain"))
+    history = trainer.fit("pre-training", recipe.pretrain.epochs, _checkpoint(recipe, examples, work, "pretrain"))
+    if losses is not None:
+        losses += history
     return encoder
 
 
-def train_network(recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None) -> Network:
+def train_network(
+    recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None, losses: list[float] | None = None
+) -> Network:
     network, settings = _network(recipe, len(examples.classes)), recipe.finetune
     if start := start_file(recipe):
-        load_encoder(network.encoder, recipe, start)
+        start_from(network.encoder, recipe, start)
     else:
         fit_inputs(network.encoder, examples)
     loss = SupervisedLoss(network, examples, settings)
     stages = {"lp": {"probing": settings.epochs}, "ft": {"fine-tuning": settings.epochs}}
     for stage, epochs in stages.get(settings.strategy, {"probing": settings.probe_epochs, **stages["ft"]}).items():
         network.encoder.requires_grad_(stage != "probing")
-        Trainer(loss, examples, settings, recipe.seed, team).fit(
-            stage, epochs, _checkpoint(recipe, examples, work, stage)
-        )
+        fixed_shapes = _reads_channels(recipe) and not settings.device_weight
+        trainer = Trainer(loss, examples, settings, recipe.seed, team, fixed_shapes)
+        history = trainer.fit(stage, epochs, _checkpoint(recipe, examples, work, stage))
+        if losses is not None:
+            losses += history
     return network
 
 
@@ -90,8 +111,9 @@ def to_model(network: Network, recipe: Recipe, classes: tuple[str, ...]) -> Mode
     parents = {child: parent for child, parent in parents.items() if {child, parent} <= set(classes)}
     timing = {label: kind.timing for label, kind in kinds.items()} | recipe.timing
     timing = {label: times for label, times in timing.items() if label in (*classes, UNKNOWN)}
+    rates = (min(recipe.front_end.rates), max(recipe.front_end.rates)) if recipe.front_end.rates else RATES
     card = Card(
-        recipe.name, classes, recipe.front_end, parameter_count(network),
+        recipe.name, classes, recipe.front_end, parameter_count(network), rates,
         thresholds=recipe.thresholds, parents=parents, timing=timing, recipe=recipe.for_card(),
     )  # fmt: skip
     return Model(to_onnx(network, card))
@@ -110,14 +132,15 @@ def _check_replaceable(output: PathLike, classes: tuple[str, ...] | None = None)
             )
 
 
-def pretrain(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> None:
-    """Train an encoder without labels, and write it to `output`."""
+def pretrain(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> bool:
+    """Train an encoder without labels, and write it to `output`. Only the first process does, and returns True."""
     recipe, team = load_recipe(recipe), Team.join(device)
     check_replaceable(output)
     training, _, _ = _examples(recipe, work, team, labelled=False).split(recipe.held_out, recipe.seed)
-    encoder = train_encoder(recipe, training, team, work)
+    encoder = train_encoder(recipe, training, team, work, losses := list[float]())
     if team.rank == 0:
-        save_encoder(encoder, recipe, output)
+        save_encoder(encoder, recipe, output, losses)
+    return team.rank == 0
 
 
 def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> Model | None:
@@ -130,6 +153,7 @@ def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device
     network = train_network(recipe, training, team, work)
     if team.rank:
         return None
+    announce("exporting and scoring the model")
     model = to_model(network, recipe, examples.classes)
     if recipe.precision == "int8":
         model = quantised(model, training)

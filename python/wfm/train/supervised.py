@@ -1,6 +1,8 @@
 """The supervised loss: for each window, for windows pooled as the engine pools them, and for
 telling one device from another."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -33,10 +35,21 @@ def contrast(signatures: Tensor, group: Tensor, temperature: float = 0.1) -> Ten
     return -(log_odds * same).sum() / same.sum().clamp(min=1)
 
 
+def detuned(channels: Tensor, windows: int, offset: float) -> Tensor:
+    """(N, 2, length) I and Q at a random carrier phase, and with each example's `windows` at one random offset."""
+    count, _, length = channels.shape
+    cycles = (2 * torch.rand(count // windows, 1, 1, device=channels.device) - 1) * offset
+    turns = cycles * torch.arange(length, device=channels.device) + torch.rand_like(cycles)
+    cos, sin = (2 * math.pi * turns).cos(), (2 * math.pi * turns).sin()
+    i, q = channels.view(-1, windows, 2, length).unbind(2)
+    return torch.stack([i * cos - q * sin, i * sin + q * cos], 2).view_as(channels)
+
+
 class SupervisedLoss(nn.Module):
     def __init__(self, network: Network, examples: Examples, settings: Finetune) -> None:
         super().__init__()
         self.network, self.device_weight = network, settings.device_weight
+        self.carrier_offset = settings.carrier_offset
         self.noise = examples.classes.index(NOISE) if NOISE in examples.classes else _NO_CLASS
         counts = torch.from_numpy(examples.column("label")).bincount(minlength=len(examples.classes))
         # `unknown` stands for all other signals, and is not weighed down to the share of one.
@@ -62,7 +75,10 @@ class SupervisedLoss(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         encoder, head, (examples, windows) = self.network.encoder, self.network.head, batch.truth.shape
-        evidence = encoder(encoder.augment(batch.inputs))
+        inputs = batch.inputs
+        if self.carrier_offset is not None:
+            inputs = inputs | {"channels": detuned(inputs["channels"], windows, self.carrier_offset)}
+        evidence = encoder(encoder.augment(inputs))
         logits, _ = head(functional.pad(evidence, (0, 1)))
         loss = self._cross_entropy(logits, batch.truth.flatten())
         if windows == 1:

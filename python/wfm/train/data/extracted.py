@@ -8,6 +8,7 @@ from ...core.types import NOISE, UNKNOWN, Array, Rng
 from ...core.windows import ASSUMED_RATE
 from ...detection.bursts import Burst
 from ...detection.finder import Finder
+from ...detection.thresholds import SLOWEST_RATE
 from ...scanning.classifier import MOST_SAMPLES
 from ...synth.draw import chance, pick
 from ...synth.dsp import occupied_band
@@ -43,8 +44,8 @@ def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> st
     )
 
 
-def _strongest_bursts(samples: Array, rate: float | None) -> list[Burst]:
-    finder = Finder(rate or ASSUMED_RATE)
+def _strongest_bursts(samples: Array, rate: float | None, slowest: float = SLOWEST_RATE) -> list[Burst]:
+    finder = Finder(rate or ASSUMED_RATE, slowest)
     bursts = [burst for found, _ in finder.feed(samples) for burst in found] + finder.finish()
     return sorted((burst for burst in bursts if not burst.pure), key=lambda burst: -burst.power * burst.length)[:8]
 
@@ -59,9 +60,11 @@ def as_extracted(clip: Clip, window: int) -> Clip:
     return clip
 
 
-def extracted(rng: Rng, scene: Scene, emitter: Emitter, rate_known: bool) -> tuple[Burst, str] | None:
+def extracted(
+    rng: Rng, scene: Scene, emitter: Emitter, rate_known: bool, slowest: float = SLOWEST_RATE
+) -> tuple[Burst, str] | None:
     """One of the scene's bursts with its label: mostly of the subject, and at times what was found beside it."""
-    bursts = _strongest_bursts(scene.samples, scene.rate if rate_known else None)
+    bursts = _strongest_bursts(scene.samples, scene.rate if rate_known else None, slowest)
     for burst in bursts[:2] if not bursts or chance(rng, 0.7) else [pick(rng, bursts), bursts[0]]:
         if label := _label(scene, emitter, burst, bursts[0].power):
             return burst, label

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from ...core.types import WfmError
+from ...core.types import NOISE, UNKNOWN, WfmError
+from ...synth.campaigns import CAPTURES
 from ...synth.classes import default_shares
-from . import published, synthetic
+from . import published, stand_ins, synthetic
 from .clips import Source
+from .fitting import Fit
 from .recorded import Reading, Recorded, Use
 
 PUBLISHED: dict[str, type[published.Published]] = {
@@ -24,7 +26,7 @@ PUBLISHED: dict[str, type[published.Published]] = {
 @dataclass(frozen=True)
 class DataSpec:
     kind: Literal[
-        "recordings", "synth", "synth-modulation", "synth-uwb",
+        "recordings", "synth", "synth-modulation", "synth-uwb", "synth-short-range", "synth-long-range", "synth-paper",
         "ghent", "girmay", "sub-ghz", "fontaine-uwb", "cir", "radioml-2016", "radioml-2018",
     ] = "recordings"  # fmt: skip
     path: str | None = None
@@ -35,13 +37,19 @@ class DataSpec:
     scenes: int = 10000
     windows: int | None = None
     seed: int = 1
-    stretch: bool = False  # upsample a short frame to fill the window, as the paper does
+    stretch: bool = False  # the same as `fit: fourier`
+    # How a short frame or response fills the window. Checkpoints are named for the repr, and the store's key has it.
+    fit: Fit | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not 2 <= self.scenes <= 10**8 or not 1 <= (self.windows or 1) <= 1024 or self.seed < 0:
             raise WfmError("scenes must be 2 to 10^8, windows 1 to 1024, and seed 0 or more")
         if not min(self.shares.values(), default=1) > 0:
             raise WfmError("each weight in `shares` must be above 0")
+
+    @property
+    def fitting(self) -> Fit | None:
+        return self.fit or ("fourier" if self.stretch else None)
 
     @property
     def synthetic(self) -> bool:
@@ -55,6 +63,11 @@ def open_source(spec: DataSpec, use: Use = Use.CLOSED_SET) -> Source:
         return synthetic.Modulations(spec.scenes, spec.seed, spec.windows)
     if spec.kind == "synth-uwb":
         return synthetic.SimulatedLinks(spec.scenes, spec.seed)
+    if spec.kind == "synth-paper":
+        shares = spec.shares or dict.fromkeys([*(one.label for one in CAPTURES), NOISE, UNKNOWN], 1.0)
+        return stand_ins.PaperScenes(shares, spec.scenes, spec.seed, spec.windows or 12)
+    if spec.synthetic:
+        return stand_ins.Campaign(spec.kind.removeprefix("synth-"), spec.scenes, spec.seed)
     if spec.path is None:
         raise WfmError(f"this needs {spec.kind} data: give its path after the command, or as `path` in the recipe")
     path = Path(spec.path).expanduser()

@@ -1,25 +1,25 @@
 """Examples on disk: the front end's output for a few windows of each clip, read as a memory map."""
 
 import hashlib
-import multiprocessing
-import signal
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.signal
-from tqdm import tqdm
 
 from ...core.files import replacing
 from ...core.front_ends import FrontEnd, FrontEndSpec
 from ...core.types import NOISE, Array, Rng, WfmError
 from ...core.windows import as_windows
+from ..processes import in_processes
+from ..progress import Progress
 from .clips import IGNORED, Clip, Source
 from .code_digest import code_digest
+from .fitting import Fit, fitted
 
 ABSENT = -2  # the clip has fewer windows than an example holds
 SOURCE_SHIFT = 27  # the bits of a group number above these tell its source
@@ -35,7 +35,7 @@ FACTS = np.dtype(
         ("copy", bool),
     ]
 )
-_work: list[Callable[[int], bytes]] = []  # in a worker process, what it does
+MOST_IN_MEMORY = 1 << 30  # bytes of one source's rows
 
 
 @dataclass(frozen=True)
@@ -97,10 +97,12 @@ def _choose(rng: Rng, truth: Array, label: int, windows: int) -> Array:
 
 
 def _fill(row: Any, clip: Clip, spec: FrontEndSpec, rng: Rng, noise: int | None) -> None:
-    samples, valid = as_windows(clip.samples.astype(np.complex64), spec.window)
-    truth = np.full(len(samples), clip.label) if clip.truth is None else clip.truth
+    span = spec.span(clip.rate)
+    samples, valid = as_windows(clip.samples.astype(np.complex64), span)
+    middles = (2 * np.arange(len(samples)) + 1) * span // (2 * spec.window)  # among the windows that `truth` counts
+    truth = np.full(len(samples), clip.label) if clip.truth is None else clip.truth.take(middles, mode="clip")
     if clip.alone and len(samples) > 1:
-        samples, truth, valid = samples[:-1], truth[:-1], spec.window
+        samples, truth, valid = samples[:-1], truth[:-1], span
     described = FrontEnd(spec, clip.rate).describe(samples, valid, 1 if clip.alone else None)
     truth = np.where(described.power > 0, truth, ABSENT)
     chosen = _choose(rng, truth, clip.label, len(row["truth"]))
@@ -118,42 +120,41 @@ def _fill(row: Any, clip: Clip, spec: FrontEndSpec, rng: Rng, noise: int | None)
     row["length"], row["checksum"] = len(clip.samples), zlib.crc32(np.ascontiguousarray(samples).data)
 
 
-def _part(source: Source, spec: FrontEndSpec, windows: int, stretch: bool, index: int) -> bytes:
+def _part(source: Source, spec: FrontEndSpec, windows: int, fit: Fit | None, index: int) -> bytes:
     clips, rng = source.clips(index, spec.window), np.random.default_rng(index)
     rows = np.zeros(len(clips), row_type(spec, windows))
     rows["truth"] = ABSENT
     for row, clip in zip(rows, clips, strict=True):
-        clip = replace(clip, samples=scipy.signal.resample(clip.samples, spec.window)) if stretch else clip
+        clip = replace(clip, samples=fitted(clip.samples, spec.window, fit), truth=None) if fit else clip
         _fill(row, clip, spec, rng, source.labels.index(NOISE) if NOISE in source.labels else None)
     return rows.tobytes()
 
 
-def _start_worker(work: Callable[[int], bytes]) -> None:
-    """The source comes once, through the fork. Ctrl-C is the parent's to report."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _work.append(work)
-
-
-def _do_part(index: int) -> bytes:
-    return _work[0](index)
-
-
-def build(source: Source, spec: FrontEndSpec, windows: int, folder: Path, stretch: bool = False) -> Shard:
+def build(
+    source: Source, spec: FrontEndSpec, windows: int, folder: Path, fit: Fit | None = None, keep: bool = True
+) -> Shard:
     """Run the front end over a source on every core, unless `folder` has the result already.
 
-    The file is named for all that makes it: the data, the labels, the settings and the code.
+    The file is named for all that makes it: the data, the labels, the settings and the code. Without
+    `keep`, the rows stay in memory, and are written only if there are too many.
     """
     code = code_digest(__name__), code_digest(type(source).__module__)
-    makings = repr((code, source.identity(), source.labels, spec, windows, stretch))
-    key = hashlib.sha256(makings.encode()).hexdigest()[:16]
+    makings = repr((code, source.identity(), source.labels, spec, spec.rates, windows, fit))
+    key, kind = hashlib.sha256(makings.encode()).hexdigest()[:16], row_type(spec, windows)
     path = folder / f"{key}.rows"
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        parts, work = range(len(source)), partial(_part, source, spec, windows, stretch)
-        with replacing(path) as file, multiprocessing.get_context("fork").Pool(None, _start_worker, [work]) as pool:
-            done = pool.imap(_do_part, parts, 1 + len(parts) // 2000)
-            for rows in tqdm(done, "examples", len(parts), disable=None):
-                file.write(rows)
-            if not file.tell():
-                raise WfmError("the data holds no examples")
-    return Shard(np.memmap(path, row_type(spec, windows), "r"), source.labels, source.paired, key)
+        work, held = partial(_part, source, spec, windows, fit), bytearray()
+        with in_processes(work, range(len(source))) as parts, Progress("making examples", len(source)) as progress:
+            rest = progress.over(parts)
+            for rows in rest:
+                held += rows
+                if len(held) > (0 if keep else MOST_IN_MEMORY):
+                    folder.mkdir(parents=True, exist_ok=True)
+                    with replacing(path) as file:
+                        file.writelines(chain([held], rest))
+                    break
+            else:
+                if not held:
+                    raise WfmError("the data holds no examples")
+                return Shard(np.frombuffer(held, kind), source.labels, source.paired, key)
+    return Shard(np.memmap(path, kind, "r"), source.labels, source.paired, key)

@@ -85,7 +85,7 @@ class Synthetic(Seeded):
             stop = min(start + int(log_uniform(rng, 300, 30000)), stop)
         elif chance(rng, 0.25):
             stop -= int(rng.integers(4096 - 64))
-        powers = np.array([_window_power(source.samples[start:stop], window) for source in scene.sources])
+        powers = np.array([window_power(source.samples[start:stop], window) for source in scene.sources])
         labels = np.array([self.labels.index(source.label) for source in scene.sources])
         truth = np.where(powers.max(axis=0) > HEARD, labels[powers.argmax(axis=0)], IGNORED)
         truth[(powers.max(axis=0) < FAINT) | (subject.label == NOISE)] = self.labels.index(NOISE)
@@ -93,7 +93,7 @@ class Synthetic(Seeded):
         return Clip(scene.samples[start:stop], rate, labels[0], group, subject.snr, truth, alone=chance(rng, 0.08))
 
 
-def _window_power(samples: Array, window: int) -> Array:
+def window_power(samples: Array, window: int) -> Array:
     rows, valid = as_windows(samples, window)
     energy = np.einsum("ij,ij->i", rows.view(np.float32), rows.view(np.float32))
     energy[-1] *= window / valid
