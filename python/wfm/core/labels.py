@@ -32,7 +32,9 @@ class Labels:
         }
         self.all = tuple(dict.fromkeys([*card.labels, *card.taught, *self.kinds]))
         self._own = self.classes - {NOISE, *catalogue()} | {one.label for one in card.prototypes}
-        self._general = {UNKNOWN, NOISE} | {parent for label in self.kinds for parent in lineage(label)[1:]}
+        self._general = {parent for label in self.kinds for parent in lineage(label)[1:]}
+        if card.front_end.kind != "iq":  # a model of modulations is given one centred signal, so no search helps it
+            self._general |= {UNKNOWN, NOISE}
         # A network may take a kind that only its sync word names for a sibling of the same width.
         strict = [kind for kind in self.kinds.values() if kind.needs_evidence and kind.evidence[0].sync]
         self._general |= {
