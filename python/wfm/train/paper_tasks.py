@@ -15,7 +15,7 @@ from .preparation import prepare
 from .recipe import NetworkSpec, Recipe
 
 TASKS = ("long-range", "short-range", "uwb", "modulation")
-# What the paper leaves open. The tables use the first, which did best on validation rows.
+# What the paper leaves open. The tables use the first, which is the closest to its text and its data.
 FITS: dict[str, tuple[Fit, ...]] = {
     "uwb": ("cut-magnitude", "cut", "magnitude", "pad"),
     "modulation": ("fourier", "linear", "hold", "tile", "pad"),

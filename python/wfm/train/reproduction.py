@@ -49,7 +49,7 @@ class Size:
 
 SIZES = {
     "tiny": Size(48, (8,), 64, 64),
-    "small": Size(20_000, (4, 16, 32, 128), 64_000, 320_000, rate_factor=8),
+    "small": Size(20_000, (4, 16, 32, 128), 48_000, 192_000, rate_factor=8),
     "full": Size(20_000, (2, 4, 8, 16, 32, 128, 256, 512)),
 }
 
@@ -116,10 +116,11 @@ class Reproduction:
     def _do(self, job: Job, in_worker: bool) -> tuple[Job, dict[str, Any]]:
         if in_worker:
             torch.set_num_threads(1)
-        began = time.perf_counter()
+        clock = time.perf_counter if self._team.device.type == "cuda" else time.process_time
+        began = clock()
         with hidden():
             result = self._pretrain(job) if isinstance(job, Pretraining) else self._finetune(job)
-        return job, result | {"seconds": time.perf_counter() - began}
+        return job, result | {"seconds": clock() - began}
 
     def _budgeted(self, recipe: Recipe, stage: str, examples: Examples, budget: int | None) -> tuple[Recipe, Examples]:
         """Less than an epoch is an epoch of fewer examples."""
