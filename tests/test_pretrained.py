@@ -85,9 +85,13 @@ def test_detuning_turns_each_example_by_its_own_phase_and_offset():
 def test_the_faster_forms_of_a_layer_are_its_convolution(name, length, monkeypatch):
     recipe, inputs = train.load_recipe(name), {"channels": torch.randn(3, 2, length)}
     encoder = runs.Network(recipe.network, recipe.front_end, 2).encoder
-    fast = encoder.train()(inputs)
+
+    def with_gradients(embeddings):
+        return embeddings, *torch.autograd.grad(embeddings.square().mean(), list(encoder.parameters()))
+
+    fast = with_gradients(encoder.train()(inputs))
     monkeypatch.setattr("gnuradio.wfm.train.encoders.SHORT_PATCH", 0)
-    torch.testing.assert_close(fast, encoder.eval()(inputs), atol=1e-5, rtol=0)
+    torch.testing.assert_close(fast, with_gradients(encoder.eval()(inputs)), atol=1e-5, rtol=0)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")

@@ -109,8 +109,20 @@ class PaperEncoder(Encoder):
             return functional.conv1d(z, self.second.weight[..., None]).amax(2)
         # PyTorch trains it faster with a stride's samples as channels, which come last in memory.
         blocks, weight = (values.unflatten(1, (1, -1, stride)).permute(0, 3, 1, 2) for values in (series, first.weight))
-        z = functional.conv2d(blocks, weight, first.bias).relu_()
-        return functional.conv2d(z, self.second.weight[..., None, None]).amax((2, 3))
+        z, count = (
+            functional.conv2d(blocks, weight, first.bias).relu_(),
+            (series.shape[1] - self.spec.patch) // stride + 1,
+        )
+        is_sparse = self.spec.hidden < count and z.requires_grad and not z.is_cuda
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not is_sparse):
+            second = functional.conv2d(z, self.second.weight[..., None, None])
+            largest, winners = functional.max_pool2d(second, (1, count), return_indices=True)
+        if not is_sparse:
+            return largest.flatten(1)
+        # Only the patch that gives a maximum gets its gradient, so each value is computed again from that one.
+        rows = winners.flatten(1) + count * torch.arange(len(z))[:, None]
+        chosen = z.permute(0, 2, 3, 1).flatten(0, 2).index_select(0, rows.flatten())
+        return (chosen.unflatten(0, rows.shape) * self.second.weight).sum(2)
 
     def forward(self, inputs: Inputs) -> Tensor:
         z = (self._largest(inputs["channels"].flatten(0, 1)) + self.second.bias).reshape(-1, self.size)
