@@ -14,7 +14,7 @@ LABELS = ["wifi", "lte", "nr", "dvbt", "ble", "zigbee", "lora", "sigfox", "wisun
 NEWER = ["adsb", "am", "analog-tv", "atsc", "broadcast-fm", "chirp", "fm", "nfm", "ofdm", "psk", "radar", "ssb"]
 BUNDLED = {
     "technology": [*sorted([*LABELS[:-1], *NEWER]), "noise"],
-    "paper": LABELS,
+    "paper": ["wifi", "lte", "nr", "dvbt", "lora", "sigfox", "wisun", "halow", "noise"],
     "short-range": ["wifi", "lte", "nr", "dvbt", "ble", "zigbee", "noise"],
     "long-range": ["lora", "sigfox", "wisun", "halow", "ook", "fsk", "noise"],
     "modulation": [
