@@ -55,6 +55,8 @@ def _is_prefix(samples: Array, exact_lag: float, prefixes: tuple[float, float] =
     """The likeness comes once a symbol, and a symbol is a little longer than the lag. Pilots and echoes fail this."""
     lag = round(exact_lag)
     step = max(lag // 8, 1)
+    if len(samples) < lag + step:
+        return False
     products = (samples[lag:] * samples[:-lag].conj())[: (len(samples) - lag) // step * step]
     spectrum = Spectrum(products.reshape(-1, step).sum(axis=1), 1 / step)
     line = spectrum.strongest(*(1 / (exact_lag * (1 + prefix)) for prefix in reversed(prefixes)))
