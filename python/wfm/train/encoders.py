@@ -133,38 +133,45 @@ class PaperEncoder(Encoder):
 
 
 class FilterEncoder(Encoder):
-    """Learned complex filters, whose magnitudes no carrier phase can change. For modulations."""
+    """Learned complex filters, whose magnitudes no carrier phase can change. For modulations.
+
+    The `coherent` ones also give their I and Q, for data whose carrier phase is fixed.
+    """
 
     def __init__(self, spec: NetworkSpec, front_end: FrontEndSpec) -> None:
         super().__init__()
         self.size, self.spec = spec.hidden, spec
-        count, first, second = spec.layers or (spec.hidden * 3 // 4, spec.hidden * 5 // 4, spec.hidden * 5 // 8)
+        count, first, second = spec.filter_layers
         self.filters = nn.Parameter(torch.randn(count, 2 * spec.patch) / math.sqrt(2 * spec.patch))
-        self.first, self.second = nn.Linear(count, first), nn.Linear(first, second)
+        self.first, self.second = nn.Linear(count + 2 * (spec.coherent or 0), first), nn.Linear(first, second)
         self.join = nn.Linear(2 * self.second.out_features, self.size)
 
-    def patches(self, inputs: Inputs) -> Tensor:
+    def _filtered(self, channels: Tensor) -> list[Tensor]:
+        """I and Q of each filter's output, as (windows x patches, filters)."""
         (real, imaginary), (patch, stride) = self.filters.chunk(2, 1), (self.spec.patch, self.spec.stride)
-        channels, steps = inputs["channels"], patch // stride
+        weights = (real, -imaginary), (imaginary, real)
         if patch <= SHORT_PATCH and not (patch % stride or channels.shape[2] % stride):
-            blocks = channels.unflatten(2, (-1, stride))
+            blocks, steps = channels.unflatten(2, (-1, stride)), patch // stride
             count = blocks.shape[2] - steps + 1
             rows = torch.cat([part[:, step : step + count] for part in blocks.unbind(1) for step in range(steps)], 2)
-            i, q = (rows.flatten(0, 1) @ torch.cat(halves, 1).T for halves in ((real, -imaginary), (imaginary, real)))
-            return torch.sqrt(i * i + q * q + 1e-4).view(-1, count, len(real)) - 0.7
-        bank = torch.cat([torch.stack([real, -imaginary], 1), torch.stack([imaginary, real], 1)])
-        i, q = functional.conv1d(channels, bank, stride=stride).chunk(2, 1)
-        return torch.sqrt(i * i + q * q + 1e-4).transpose(1, 2) - 0.7
+            return [rows.flatten(0, 1) @ torch.cat(halves, 1).T for halves in weights]
+        bank = torch.cat([torch.stack(halves, 1) for halves in weights])
+        return list(functional.conv1d(channels, bank, stride=stride).transpose(1, 2).flatten(0, 1).chunk(2, 1))
+
+    def patches(self, inputs: Inputs) -> Tensor:
+        channels, coherent = inputs["channels"], self.spec.coherent
+        i, q = self._filtered(channels)
+        values = torch.sqrt(i * i + q * q + 1e-4) - 0.7
+        values = torch.cat([values, i[:, :coherent], q[:, :coherent]], 1) if coherent else values
+        return values.view(-1, (channels.shape[2] - self.spec.patch) // self.spec.stride + 1, values.shape[1])
 
     def augment(self, inputs: Inputs) -> Inputs:
-        """Crop; swap I and Q, or turn time around. These mirror the spectrum and keep the modulation."""
+        """Crop; conjugate, or turn time around. These mirror the spectrum and keep the modulation."""
         start = int(torch.randint(2 * self.spec.stride + 1, ()))
         channels = inputs["channels"].narrow(2, start, inputs["channels"].shape[2] - 2 * self.spec.stride)
-        for axis in (1, 2):
-            channels = torch.where(
-                torch.rand(len(channels), 1, 1, device=channels.device) < 0.5, channels.flip(axis), channels
-            )
-        return {"channels": channels}
+        conjugated, turned = torch.rand(2, len(channels), 1, 1, device=channels.device) < 0.5
+        channels = torch.where(conjugated, torch.stack([channels[:, 0], -channels[:, 1]], 1), channels)
+        return {"channels": torch.where(turned, channels.flip(2), channels)}
 
     def forward(self, inputs: Inputs) -> Tensor:
         patches = self.patches(inputs)

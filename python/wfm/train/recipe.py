@@ -27,12 +27,19 @@ class NetworkSpec:
     stride: int = 32
     # For `filters`: how many, and the widths of the two layers after them. They follow `hidden` unless given.
     layers: tuple[int, int, int] | None = field(default=None, repr=False)  # see `Recipe.precision`
+    coherent: int | None = field(default=None, repr=False)  # how many of the filters also give their phase
+
+    @property
+    def filter_layers(self) -> tuple[int, int, int]:
+        return self.layers or (self.hidden * 3 // 4, self.hidden * 5 // 4, self.hidden * 5 // 8)
 
     def __post_init__(self) -> None:
         if not (2 <= self.hidden <= 2048 and self.patch > 0 and self.stride > 0):
             raise WfmError("hidden must be 2 to 2048, and patch and stride above 0")
         if self.layers and not (self.kind == "filters" and all(2 <= size <= 2048 for size in self.layers)):
             raise WfmError("layers are three sizes from 2 to 2048, for the filters network")
+        if self.coherent is not None and not (self.kind == "filters" and 0 < self.coherent <= self.filter_layers[0]):
+            raise WfmError("coherent is from 1 to the number of filters, for the filters network")
 
 
 @dataclass(frozen=True)

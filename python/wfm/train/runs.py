@@ -45,9 +45,8 @@ def _checkpoint(recipe: Recipe, examples: Examples, work: PathLike | None, stage
         return None
     start = start_file(recipe) if stage != "pretrain" else None
     settings = (replace(recipe, thresholds=Recipe.thresholds, timing={}, parents={}), examples.store.key)
-    optional = "".join(
-        str(value) for value in (recipe.finetune.carrier_offset, recipe.network.layers) if value is not None
-    )
+    later = recipe.finetune.carrier_offset, recipe.network.layers, recipe.network.coherent  # than format 1's names
+    optional = "".join(str(value) for value in later if value is not None)
     digest = hashlib.sha256(
         f"{settings!r}{optional}".encode() + examples.indices.tobytes() + (start.read_bytes() if start else b"")
     )
