@@ -46,6 +46,8 @@ def identify(model: Model, samples: Array, segment: Segment, label: str, during:
         return scanned if 2 * 10 ** (found.power_db / 10) > np.var(own) else None
     if found.label == label:
         return scanned._replace(confidence=None)
+    if model.card.front_end.kind == "iq" and not labels.is_taught(found.label):
+        return None  # the scanner's filter changes a modulation's pulses
     if labels.is_taught(found.label) or not (labels.is_own(label) or labels.refines(label, found.label)):
         return scanned
     # The network says more than the scanner. A brief burst may show better in its windows than in a box.

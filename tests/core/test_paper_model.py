@@ -57,8 +57,8 @@ def test_neither_cuts_nor_an_earlier_rate_change_the_resampled_events(cuts):
 
 @pytest.mark.parametrize("rate", [None, 1.0, 250e3, 1e6, 10e6, 19.2e6, 20e6, 1e12])
 def test_noise_and_broken_samples_give_no_event_at_any_rate(rate):
-    samples = np.r_[noise(100_000), np.full(9000, np.nan), np.full(9000, np.inf), np.zeros(9000)].astype(np.complex64)
-    assert wfm.classify(samples, rate, model("paper")) == []
+    broken = np.repeat([np.nan, np.inf, 0], 9000).astype(np.complex64)
+    assert [wfm.classify(samples, rate, model("paper")) for samples in (noise(100_000), broken)] == [[], []]
 
 
 def test_the_stand_ins_split_by_window_and_by_recording():
