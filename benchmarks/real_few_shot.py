@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import UNCERTAIN, data_folder
+from common import data_folder
 from few_shot import right_answers
 from gnuradio.wfm.train import load_recipe
 from gnuradio.wfm.train.data import recorded
@@ -20,6 +20,7 @@ from gnuradio.wfm.train.preparation import prepare
 from gnuradio.wfm.train.progress import hidden
 from gnuradio.wfm.train.recipe import Finetune
 from gnuradio.wfm.train.runs import train_network
+from trials.data import UNCERTAIN
 
 TASKS = {"devices": ("devices",), "technologies": ("iq", "air", "other")}
 MIXTURES = ("strangers", "other", "noise")  # folders that are no one class

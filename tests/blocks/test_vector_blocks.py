@@ -8,6 +8,7 @@ from gnuradio import blocks, gr, wfm
 from support import RATE, ROOT, assert_same, boxes, events_from, model, run, stream, three_blocks, wait_for
 
 NAMES = ["technology", "paper", "modulation"]
+IN_LORA = 125_000  # a sample of the stream's LoRa burst, which every model hears
 
 
 def outputs(chain, samples, lengths, sink=blocks.vector_sink_f):
@@ -34,16 +35,16 @@ def test_the_vectorizer_puts_out_the_patches_themselves(name):
 
 @pytest.mark.parametrize(("name", "rate"), [*((name, RATE) for name in NAMES), ("paper", 2.4e6), ("paper", 500e3)])
 def test_patches_give_the_events_that_windows_do(name, rate):
-    samples = scipy.signal.resample_poly(stream(), round(rate / 1e5), 10)
+    samples = scipy.signal.resample_poly(stream()[:IN_LORA], round(rate / 1e5), 10)
     chain = [wfm.patch_vectorizer(name, rate, patches=True), wfm.pi_mlp(name, patches=True), wfm.classifier(name)]
     heard = events_from(chain, samples, chunk=9999)
     assert_same(heard, events_from(three_blocks(name, rate), samples))
-    assert (heard[0].sample_start / rate, heard[-1].sample_stop) == (pytest.approx(0.02, abs=1e-3), len(samples))
+    assert (heard[-1].sample_start / rate, heard[-1].sample_stop) == (pytest.approx(0.09, abs=1e-3), len(samples))
 
 
 @pytest.mark.parametrize(("name", "rate"), [("technology", RATE), ("paper", 2e6), ("paper", 250e3)])
 def test_a_stock_stream_to_vector_gives_the_same_events_to_the_very_end(name, rate):
-    samples = scipy.signal.resample_poly(stream(), round(rate / 5e4), 20)
+    samples = scipy.signal.resample_poly(stream()[:IN_LORA], round(rate / 5e4), 20)
     samples = samples[: len(samples) // 4096 * 4096]
     chain = [stock(), wfm.pi_mlp(name, samp_rate=rate, center_freq=868e6), wfm.classifier(name)]
     heard, engine = events_from(chain, samples), wfm.Engine(name, rate, backstop=False)

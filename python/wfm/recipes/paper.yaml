@@ -11,5 +11,4 @@ held_out: 0.04
 front_end: {kind: raw, rates: [1M, 10M, 20M]}
 network: {kind: paper}
 finetune: {epochs: 20, probe_epochs: 1, batch: 32, learning_rate: 0.003, optimiser: adam, carrier_offset: 0.002}
-thresholds: {event_noise: 0.1}
 precision: int8
