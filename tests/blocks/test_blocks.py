@@ -38,8 +38,10 @@ def test_blocks_command_and_library_agree(chain, name, command):
     heard = events_from(chain(name), stream())
     if len(chain(name)) == 1:
         assert_same(heard, expected)
-    else:  # the three blocks measure nothing, so a label may be less specific
-        assert [box[1:] for box in boxes(heard)] == [box[1:] for box in boxes(expected)]
+    else:  # the three blocks measure nothing, so a label may be less specific, and have only the network's word
+        engine = wfm.Engine(name, RATE, backstop=False)
+        alone = engine.feed(stream()) + engine.flush()
+        assert heard and [box[1:] for box in boxes(heard)] == [box[1:] for box in boxes(alone)]
     lines = json_lines(command("classify", write_sigmf("x", stream()), "--json", "--model", name)[1])
     assert_same([wfm.Event.from_dict(line) for line in lines], expected)
 

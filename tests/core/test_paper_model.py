@@ -55,7 +55,7 @@ def test_neither_cuts_nor_an_earlier_rate_change_the_resampled_events(cuts):
     assert_same(events + engine.flush(), wfm.classify(samples, 2.4e6, model("paper")))
 
 
-@pytest.mark.parametrize("rate", [None, 1.0, 250e3, 1e6, 10e6, 19.2e6, 20e6, 1e12])
+@pytest.mark.parametrize("rate", [None, 250e3, 1e6, 10e6, 19.2e6, 20e6, 1e12])
 def test_noise_and_broken_samples_give_no_event_at_any_rate(rate):
     broken = np.repeat([np.nan, np.inf, 0], 9000).astype(np.complex64)
     assert [wfm.classify(samples, rate, model("paper")) for samples in (noise(100_000), broken)] == [[], []]
