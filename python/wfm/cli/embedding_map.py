@@ -36,7 +36,7 @@ def plot_embeddings(embeddings: Array, labels: Array, model: str, path: Path) ->
     axes, common = figure.subplots(), Counter(labels.tolist()).most_common()
     style: dict[str, Any] = {"s": 26, "edgecolors": "0.2", "linewidths": 0.4}
     dots = [
-        axes.scatter(*points[labels == label].T, c=colour(label), marker=MARKERS[index % len(MARKERS)], **style)
+        axes.scatter(*points[labels == label].T, color=colour(label), marker=MARKERS[index % len(MARKERS)], **style)
         for index, (label, _) in enumerate(common)
     ]
     axes.set_title(f"{len(labels):,} events, as the {model} model embeds them", parse_math=False)
