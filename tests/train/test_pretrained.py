@@ -15,7 +15,7 @@ from gnuradio.wfm.train.preparation import prepare
 from support import RATE, fsk, lora, noise, write_sigmf
 
 torch = pytest.importorskip("torch")
-from gnuradio.wfm.train import loop, runs, supervised  # noqa: E402
+from gnuradio.wfm.train import runs, supervised  # noqa: E402
 
 
 def folders():
@@ -92,20 +92,3 @@ def test_the_faster_forms_of_a_layer_are_its_convolution(name, length, monkeypat
     fast = with_gradients(encoder.train()(inputs))
     monkeypatch.setattr("gnuradio.wfm.train.encoders.SHORT_PATCH", 0)
     torch.testing.assert_close(fast, with_gradients(encoder.eval()(inputs)), atol=1e-5, rtol=0)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-def test_replayed_steps_learn_as_ordinary_ones_do_and_a_cpu_resumes_them(monkeypatch):
-    Path("r.yaml").write_text("extends: paper-encoder\ndata: [{kind: synth-long-range, scenes: 1000}]\n")
-    recipe = train.load_recipe("r.yaml")
-    recipe, replayed, ordinary = replace(recipe, pretrain=replace(recipe.pretrain, epochs=6)), [], []
-    examples = prepare(recipe, labelled=False)
-    runs.train_encoder(recipe, examples, loop.Team.join(), "runs", replayed)
-    monkeypatch.setattr(loop, "fits_device", lambda *_: False)
-    runs.train_encoder(recipe, examples, loop.Team.join(), None, ordinary)
-    assert replayed == pytest.approx(ordinary, rel=0.03) and replayed[-1] < 0.9 * replayed[0]
-    (checkpoint,) = Path("runs").glob("*.pt")
-    state = torch.load(checkpoint)
-    torch.save(state | {"history": state["history"][:-1]}, checkpoint)
-    runs.train_encoder(recipe, examples, loop.Team.join("cpu"), "runs", resumed := [])
-    assert resumed == pytest.approx(replayed, rel=0.05)

@@ -21,16 +21,14 @@ class Batch:
     pair: Tensor  # the same for two views of one clip or device
 
 
-def batch_of(
-    examples: Examples, chosen: Array, device: torch.device | str = "cpu", dtype: torch.dtype = torch.float32
-) -> Batch:
+def batch_of(examples: Examples, chosen: Array, device: torch.device | str = "cpu") -> Batch:
     indices = examples.indices[chosen]
     rows = examples.store.rows[indices]
 
     def tensor(values: Array) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(values)).to(device)
 
-    inputs = {name: tensor(rows[name]).flatten(0, 1).to(dtype) for name in examples.store.front_end.shapes}
+    inputs = {name: tensor(rows[name]).flatten(0, 1).float() for name in examples.store.front_end.shapes}
     truth, label = (tensor(examples.table[rows[name]]) for name in ("truth", "label"))
     return Batch(inputs, truth, label, tensor(rows["group"]), tensor(indices // 2))
 

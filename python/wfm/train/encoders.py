@@ -1,7 +1,6 @@
 """Encoders: a window's patches, each through the same two layers, pooled to its evidence."""
 
 import math
-from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -113,14 +112,14 @@ class PaperEncoder(Encoder):
             functional.conv2d(blocks, weight, first.bias).relu_(),
             (series.shape[1] - self.spec.patch) // stride + 1,
         )
-        is_sparse = self.spec.hidden < count and z.requires_grad and not z.is_cuda
+        is_sparse = self.spec.hidden < count and z.requires_grad
         with torch.set_grad_enabled(torch.is_grad_enabled() and not is_sparse):
             second = functional.conv2d(z, self.second.weight[..., None, None])
             largest, winners = functional.max_pool2d(second, (1, count), return_indices=True)
         if not is_sparse:
             return largest.flatten(1)
         # Only the patch that gives a maximum gets its gradient, so each value is computed again from that one.
-        rows = winners.flatten(1) + count * torch.arange(len(z))[:, None]
+        rows = winners.flatten(1) + count * torch.arange(len(z), device=z.device)[:, None]
         chosen = z.permute(0, 2, 3, 1).flatten(0, 2).index_select(0, rows.flatten())
         return (chosen.unflatten(0, rows.shape) * self.second.weight).sum(2)
 
@@ -191,8 +190,7 @@ class TransformerEncoder(PaperEncoder):
         )
 
     def embed(self, patches: Tensor) -> Tensor:
-        with torch.autocast("cuda", torch.bfloat16, cache_enabled=False) if patches.is_cuda else nullcontext():
-            return self.second(self.layers(self.first(patches) + self.position)).float()
+        return self.second(self.layers(self.first(patches) + self.position))
 
     def forward(self, inputs: Inputs) -> Tensor:
         return self.embed(self.patches(inputs)).amax(1).reshape(-1, self.size)

@@ -16,12 +16,11 @@ import torch.distributed as distributed
 from torch import nn
 
 from ..core.files import replacing
-from ..core.types import Array, WfmError
+from ..core.types import WfmError
 from .batches import Batch, batch_of
 from .examples import Examples
 from .progress import Progress
 from .recipe import Stage
-from .replay import Replay, fits_device
 
 CHECKPOINT_FORMAT = 1
 
@@ -70,20 +69,14 @@ class Team:
 
 
 class Trainer:
-    """Trains the parameters that require gradients, of a module whose call gives a batch's loss.
+    """Trains the parameters that require gradients, of a module whose call gives a batch's loss."""
 
-    With `fixed_shapes`, every step runs the same operations on the same shapes, so a GPU may replay one.
-    """
-
-    def __init__(
-        self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, team: Team, fixed_shapes: bool = False
-    ) -> None:
+    def __init__(self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, team: Team) -> None:
         if not len(examples):
             raise WfmError("no examples are left to train on")
         self.loss, self.examples, self.stage, self.seed, self.team = loss.to(team.device), examples, stage, seed, team
         self.parameters = [parameter for parameter in loss.parameters() if parameter.requires_grad]
         self.steps = max(len(examples) // stage.batch, 1)  # in an epoch
-        self._may_replay = fixed_shapes and stage.optimiser == "adam" and team.size == 1
         self._new_optimisers()
 
     def _new_optimisers(self) -> None:
@@ -93,18 +86,16 @@ class Trainer:
         if matrices:
             self.optimisers.append(torch.optim.Muon(matrices, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"))
 
-    def _order(self, epoch: int) -> Array:
-        """The examples of each step. Each process takes its share of each batch, in whole pairs."""
+    def _batches(self, epoch: int) -> Iterator[Batch]:
+        """Each process takes its share of each batch, in whole pairs."""
         torch.manual_seed(hash((self.seed, epoch, self.team.rank)))
         order = self.examples.shuffled(np.random.default_rng([self.seed, epoch]))
         share = 2 * max(min(self.stage.batch, len(order)) // (2 * self.team.size), 1)
         firsts = np.arange(self.steps) * self.stage.batch + self.team.rank * share
-        return order.take(firsts[:, None] + np.arange(share), mode="wrap")
+        for rows in order.take(firsts[:, None] + np.arange(share), mode="wrap"):
+            yield batch_of(self.examples, rows, self.team.device)
 
-    def _batches(self, epoch: int) -> Iterator[Batch]:
-        return (batch_of(self.examples, rows, self.team.device) for rows in self._order(epoch))
-
-    def _update(self, batch: Batch) -> torch.Tensor:
+    def step(self, batch: Batch, rate: float) -> float:
         value = self.loss(batch)
         self.loss.zero_grad()
         value.backward()
@@ -112,13 +103,9 @@ class Trainer:
         self.team.average([value, *(p.grad for p in self.parameters if p.grad is not None)])
         nn.utils.clip_grad_norm_(self.parameters, 2.0)
         for optimiser in self.optimisers:
-            optimiser.step()
-        return value
-
-    def step(self, batch: Batch, rate: float) -> float:
-        for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = rate
-        return float(self._update(batch))
+            optimiser.step()
+        return float(value)
 
     def range_test(self, steps: int = 120) -> float:
         """Smith's test: raise the rate until the loss turns, and take a tenth of where it was lowest."""
@@ -152,22 +139,15 @@ class Trainer:
         else:
             rate = self.stage.learning_rate or (self.range_test() if epochs else 0)
         self.loss.train()
-        total, replay = epochs * self.steps, None
-        if self._may_replay and len(history) < epochs and fits_device(self.examples, self.team.device):
-            replay = Replay(self._update, self.optimisers[0], self.examples, self.team.device)
+        total = epochs * self.steps
         with Progress(title, total, len(history) * self.steps, shown=self.team.rank == 0) as progress:
             for epoch in range(len(history), epochs):
-                rates = [rate * self._cycle((epoch * self.steps + step) / total) for step in range(self.steps)]
-                if replay:
-                    loss = replay.epoch(self._order(epoch), rates)
+                loss = 0.0
+                for step, batch in enumerate(self._batches(epoch)):
+                    value = self.step(batch, rate * self._cycle((epoch * self.steps + step) / total))
+                    loss += (value - loss) / (step + 1)
                     progress.note(f"epoch {epoch + 1} of {epochs}, loss {loss:.3f}")
-                    progress.advance(self.steps)
-                else:
-                    loss = 0.0
-                    for step, batch in enumerate(self._batches(epoch)):
-                        loss += (self.step(batch, rates[step]) - loss) / (step + 1)
-                        progress.note(f"epoch {epoch + 1} of {epochs}, loss {loss:.3f}")
-                        progress.advance()
+                    progress.advance()
                 if not math.isfinite(loss):
                     raise WfmError(f"training diverged at a learning rate of {rate:.2g}: lower it")
                 history.append(loss)

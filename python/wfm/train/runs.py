@@ -58,11 +58,6 @@ def _network(recipe: Recipe, classes: int) -> Network:
     return Network(recipe.network, recipe.front_end, classes)
 
 
-def _reads_channels(recipe: Recipe) -> bool:
-    """The paper's two networks. The filters' crop differs from step to step."""
-    return recipe.network.kind in ("paper", "transformer")
-
-
 def train_encoder(
     recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None, losses: list[float] | None = None
 ) -> Encoder:
@@ -75,7 +70,6 @@ def train_encoder(
         recipe.pretrain,
         recipe.seed,
         team,
-        _reads_channels(recipe) and recipe.windows == 1,
     )
     history = trainer.fit("pre-training", recipe.pretrain.epochs, _checkpoint(recipe, examples, work, "pretrain"))
     if losses is not None:
@@ -95,8 +89,7 @@ def train_network(
     stages = {"lp": {"probing": settings.epochs}, "ft": {"fine-tuning": settings.epochs}}
     for stage, epochs in stages.get(settings.strategy, {"probing": settings.probe_epochs, **stages["ft"]}).items():
         network.encoder.requires_grad_(stage != "probing")
-        fixed_shapes = _reads_channels(recipe) and not settings.device_weight
-        trainer = Trainer(loss, examples, settings, recipe.seed, team, fixed_shapes)
+        trainer = Trainer(loss, examples, settings, recipe.seed, team)
         history = trainer.fit(stage, epochs, _checkpoint(recipe, examples, work, stage))
         if losses is not None:
             losses += history
