@@ -10,7 +10,7 @@ import yaml
 from gnuradio import wfm
 from support import ROOT, stream, write_sigmf
 
-HEARD = {"usrp_paper": "wifi", "file_replay": "fsk", "modulation": "BPSK", "teaching": "ook", "uwb": "los"}
+HEARD = {"usrp_paper": "lte", "file_replay": "fsk", "modulation": "BPSK", "teaching": "ook", "uwb": "los"}
 HEARD |= dict.fromkeys(("demo", "edge_sensor", "soapy_rtlsdr", "rtlsdr_sweep", "three_blocks"), "lora")
 HEARD |= {"fm_player": "broadcast-fm", "to_rtl_433": "ook"}
 HEARD |= dict.fromkeys(("soapy_hackrf", "usrp_monitor", "usrp_sweep"), "zigbee")
