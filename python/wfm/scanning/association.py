@@ -10,6 +10,7 @@ from ..detection.bursts import Burst
 from .transmission import Piece, Transmission
 
 LIKE_POWER, LIKE_WIDTH = 5, 3  # ratios within which two bursts may be one transmitter's
+WIDE_FSK, LIKE_BAND = 1e6, 1.4  # Hz, from which an FSK keeps its band to within that ratio
 SPEECH_WIDTH, SPEECH_PAUSE = 7e3, 0.5  # Hz and seconds: an unnamed signal this narrow may pause as a voice does
 MORSE_PAUSE = 1.2  # seconds, between two words
 INSIDE = 2 / 3  # the share of a burst's time, and of its bins, that must lie in another's
@@ -110,4 +111,7 @@ class Association:
         if self._may_be_speech(known.label, last) and self._may_be_speech(piece.label, burst):
             return gap > -self.slack and last.power / LIKE_POWER**2 <= burst.power <= known.loudest * LIKE_POWER**2
         habits = self.habits[label]
+        own, other = ((one.band[1] - one.band[0]) * self._rate for one in (burst, last))
+        if "fsk" in (label, habits.family) and max(own, other) > WIDE_FSK:  # BLE and Zigbee share frequencies
+            like_width = _within(own, other, LIKE_BAND)
         return related and gap <= habits.reach and (habits.is_cell or (like_power and like_width))
