@@ -13,7 +13,7 @@ from gnuradio.wfm.train.batches import batch_of
 from gnuradio.wfm.train.data.store import ABSENT
 from gnuradio.wfm.train.encoder_files import save_encoder
 from gnuradio.wfm.train.examples import Examples
-from gnuradio.wfm.train.loop import Team
+from gnuradio.wfm.train.loop import ProcessGroup
 from gnuradio.wfm.train.preparation import prepare
 from gnuradio.wfm.train.recipe import Finetune, Pretrain
 from gnuradio.wfm.train.runs import train_encoder, train_network
@@ -37,7 +37,7 @@ def accuracy(network, test: Examples) -> float:
 
 
 def main(folder: str) -> None:
-    recipe, team = load_recipe("technology"), Team.join()
+    recipe, processes = load_recipe("technology"), ProcessGroup.join()
     everything = prepare(recipe)
     # A scene's second emitter could be a new class too, so every window's label is looked at.
     new = [everything.classes.index(label) for label in NEW]
@@ -48,7 +48,7 @@ def main(folder: str) -> None:
             f"{folder}/{name}.npz",
             unlabelled.subset(np.arange(len(unlabelled) // (3 if name == "paper" else 1))),
         )
-        save_encoder(train_encoder(replace(recipe, pretrain=stage), rows, team), recipe, starts[name])
+        save_encoder(train_encoder(replace(recipe, pretrain=stage), rows, processes), recipe, starts[name])
 
     candidates, test, _ = Examples(everything.store, NEW).split(0.04, 0)
     labels = candidates.column("label")
@@ -63,7 +63,9 @@ def main(folder: str) -> None:
             stage = Finetune(epochs, 32, 0.002, probe_epochs=epochs // 4)
             for name, start in starts.items():
                 scores[name].append(
-                    accuracy(train_network(replace(recipe, start=start, seed=seed, finetune=stage), few, team), test)
+                    accuracy(
+                        train_network(replace(recipe, start=start, seed=seed, finetune=stage), few, processes), test
+                    )
                 )
         print(
             f"{shots} a class:",

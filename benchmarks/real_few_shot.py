@@ -15,7 +15,7 @@ from few_shot import right_answers
 from gnuradio.wfm.train import load_recipe
 from gnuradio.wfm.train.data import recorded
 from gnuradio.wfm.train.examples import Examples
-from gnuradio.wfm.train.loop import Team
+from gnuradio.wfm.train.loop import ProcessGroup
 from gnuradio.wfm.train.preparation import prepare
 from gnuradio.wfm.train.progress import hidden
 from gnuradio.wfm.train.recipe import Finetune
@@ -71,7 +71,9 @@ def compare(title: str, recipe, stage: Finetune, work: str) -> None:
             epochs, labels = round(STEPS / max(len(few) // BATCH, 1)), test.column("label")
             for start, found in scores.items():
                 settings = replace(stage, epochs=epochs, probe_epochs=epochs // 4)
-                network = train_network(replace(recipe, start=start, seed=seed, finetune=settings), few, Team.join())
+                network = train_network(
+                    replace(recipe, start=start, seed=seed, finetune=settings), few, ProcessGroup.join()
+                )
                 right = right_answers(network, test)
                 found.append([right[labels == which].mean() for which in range(len(examples.classes))])
         scratch, bundled = (np.mean(found, axis=0) for found in scores.values())

@@ -7,7 +7,7 @@ import torch
 from common import data_folder
 from gnuradio.wfm.train import load_recipe
 from gnuradio.wfm.train.batches import batch_of
-from gnuradio.wfm.train.loop import Team
+from gnuradio.wfm.train.loop import ProcessGroup
 from gnuradio.wfm.train.preparation import prepare
 from gnuradio.wfm.train.runs import train_network
 
@@ -43,7 +43,7 @@ def main() -> None:
     report("6 dB rule", (power - data["fp_dbm"] > 6) == nlos, link, nlos)
 
     def answers(rows: np.ndarray, seed: int) -> np.ndarray:
-        network = train_network(replace(recipe, seed=seed), examples.subset(rows), Team.join())
+        network = train_network(replace(recipe, seed=seed), examples.subset(rows), ProcessGroup.join())
         with torch.no_grad():
             return (
                 network(batch_of(examples, real).inputs, torch.zeros(0, network.encoder.size + 1))[1].argmax(1).numpy()

@@ -40,7 +40,7 @@ def test_the_command_saves_each_event_s_embedding_and_a_map(options, listen, com
     )
     assert (status, "missing.cf32" in errors, "fsk 2, lora 1" in out) == (1, True, True)
     saved, events = np.load("e.npz"), listen(stream(), RATE)
-    np.testing.assert_allclose(saved["embeddings"], [event.evidence for event in events], atol=1e-4)
+    np.testing.assert_allclose(saved["embeddings"], [event.embedding for event in events], atol=1e-4)
     assert list(zip(saved["recording"], saved["label"], saved["sample_start"], strict=True)) == [
         ("x.sigmf-meta", event.label, event.sample_start) for event in events
     ]

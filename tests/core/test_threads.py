@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from gnuradio import wfm
 from gnuradio.wfm.core import threads
-from gnuradio.wfm.core.threads import Shares, ahead
-from gnuradio.wfm.core.windows import Place, Segment, Windows
+from gnuradio.wfm.core.threads import WorkQueue, ahead
+from gnuradio.wfm.core.windows import Segment, Windows, WindowSpan
 from gnuradio.wfm.recognition.scorer import Scorer
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,7 +26,7 @@ def test_every_item_is_handed_out_once(monkeypatch, items, batch, head_start, co
             taken.append(range(items)[part])
             time.sleep(1e-5)
 
-    Shares(items, batch, head_start).run(work)
+    WorkQueue(items, batch, head_start).run(work)
     assert sorted(item for part in taken for item in part) == list(range(items))
     assert all(0 < len(part) <= batch for part in taken)
 
@@ -42,7 +42,7 @@ def test_a_helper_s_error_reaches_the_caller(monkeypatch):
         raise ZeroDivisionError
 
     with pytest.raises(ZeroDivisionError):
-        Shares(100, 10).run(work)
+        WorkQueue(100, 10).run(work)
 
 
 @pytest.mark.parametrize(("name", "rate"), [("technology", 1e6), ("technology", 61.44e6), ("paper", 1e6)])
@@ -51,10 +51,10 @@ def test_scores_are_the_same_on_one_core_and_on_several(name, rate, monkeypatch)
     for cores in (1, 4):
         monkeypatch.setattr(threads, "CORES", cores)
         scorer = Scorer(model(name))
-        places = (Place(Segment(0, rate), first, windows[0].size) for first in (0, windows[0].size))
+        places = (WindowSpan(Segment(0, rate), first, windows[0].size) for first in (0, windows[0].size))
         found.append([scorer.score(Windows(*pair)) for pair in zip(places, windows, strict=True)])
     for alone, shared in zip(*found, strict=True):
-        np.testing.assert_allclose(shared.evidence, alone.evidence, atol=1e-4)
+        np.testing.assert_allclose(shared.embeddings, alone.embeddings, atol=1e-4)
         np.testing.assert_allclose(shared.probabilities, alone.probabilities, atol=1e-4)
 
 

@@ -47,7 +47,7 @@ def test_pytorch_and_onnx_runtime_agree(name):
     with torch.no_grad():
         expected, logits, _ = network(tensors, torch.from_numpy(np.r_[evidence.mean(0), np.log(5, dtype="f4")][None]))
     np.testing.assert_allclose(evidence, expected, atol=1e-4)
-    pooled, _ = exported.judge(evidence.mean(0, keepdims=True), np.array([5]))
+    pooled, _ = exported.classify_pooled(evidence.mean(0, keepdims=True), np.array([5]))
     np.testing.assert_allclose(np.r_[probabilities, pooled][:, :3], logits.softmax(1), atol=1e-5)
 
 
@@ -118,7 +118,7 @@ def test_pretraining_lowers_its_loss_and_finetuning_starts_from_it(objective, sm
     history = torch.load(next(Path("runs").glob("pretrain-*.pt")))["history"]
     assert history[-1] < history[0]
     recipe = replace(small, start="e.npz", finetune=replace(small.finetune, strategy="lp"))
-    probed = runs.train_network(recipe, prepare(small), loop.Team.join())
+    probed = runs.train_network(recipe, prepare(small), loop.ProcessGroup.join())
     np.testing.assert_array_equal(probed.encoder.first.weight.cpu(), np.load("e.npz")["first.weight"])
     assert (
         "another network"
@@ -133,8 +133,8 @@ def make_radioml():
 
 def test_an_interrupted_run_resumes_to_the_same_weights(small, monkeypatch):
     small = replace(small, open_set=False)
-    examples, team, step, steps = prepare(small), loop.Team.join("cpu"), loop.Trainer.step, []
-    expected = runs.train_network(small, examples, team).state_dict()
+    examples, processes, step, steps = prepare(small), loop.ProcessGroup.join("cpu"), loop.Trainer.step, []
+    expected = runs.train_network(small, examples, processes).state_dict()
 
     def interrupted(*arguments):
         steps.append(1)
@@ -144,8 +144,10 @@ def test_an_interrupted_run_resumes_to_the_same_weights(small, monkeypatch):
 
     monkeypatch.setattr(loop.Trainer, "step", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        runs.train_network(small, examples, team, "runs")
-    torch.testing.assert_close(runs.train_network(small, examples, team, "runs").state_dict(), expected, atol=0, rtol=0)
+        runs.train_network(small, examples, processes, "runs")
+    torch.testing.assert_close(
+        runs.train_network(small, examples, processes, "runs").state_dict(), expected, atol=0, rtol=0
+    )
     assert len(steps) == 25 + 2 * 7
 
 

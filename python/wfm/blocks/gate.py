@@ -74,10 +74,12 @@ class _Worker(SendingReader):
 
     def _may_be_wanted(self, event: Event) -> bool:
         """A burst that is too unclear to name may still decode, and a decoder loses nothing by trying."""
-        if event.label != UNKNOWN or event.evidence is None:
+        if event.label != UNKNOWN or event.embedding is None:
             return False
         model = self._engine.model
-        (probabilities,), _ = model.judge(event.evidence[None], np.array([-(-event.sample_count // model.window)]))
+        (probabilities,), _ = model.classify_pooled(
+            event.embedding[None], np.array([-(-event.sample_count // model.window)])
+        )
         learned = self.wanted.intersection(model.decider.names)
         return sum(probabilities[model.decider.names.index(label)] for label in learned) >= DOUBT
 

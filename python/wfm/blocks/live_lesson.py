@@ -32,7 +32,7 @@ class LiveLesson:
         self._pieces: list[Array] = [np.zeros(0, np.complex64)]
         self.result: Future[Outcome] | None = None
 
-    def hear(self, samples: Array) -> None:
+    def feed(self, samples: Array) -> None:
         if self.result is None:
             self._pieces.append(samples[: self._wanted].copy())
             self._wanted -= len(self._pieces[-1])

@@ -20,7 +20,7 @@ from gnuradio import blocks, gr
 
 from ..core.model import Model, ModelLike, load
 from ..core.types import Array, WfmError
-from ..core.windows import Place, Segment, Windower, Windows, checked_rate
+from ..core.windows import Segment, Windower, Windows, WindowSpan, checked_rate
 from ..recognition.scorer import Scorer
 from .flowgraph import keep_alive
 from .places import PlacedBlock, PlaceWriter, score_type
@@ -97,7 +97,7 @@ class _Network(PlacedBlock):
         self._is_cutting, last = False, self._windower.finish()
         return self._write(last, last.place, outputs, 0)
 
-    def _write(self, windows: Windows, place: Place, outputs: list[Array], index: int) -> int:
+    def _write(self, windows: Windows, place: WindowSpan, outputs: list[Array], index: int) -> int:
         scores, count = self._scorer.score(windows), self._marks.mark(place, index, len(outputs))
         for port, out in zip(self._ports, outputs, strict=False):  # a stopped flowgraph has only the first
             out[index : index + count] = 0
@@ -133,7 +133,7 @@ class pi_mlp(gr.hier_block2):
         form, labels = VectorForm(loaded, patches), list(loaded.decider.names)
         lengths = {
             "scores": score_type(loaded).itemsize // 4,
-            "evidence": loaded.evidence_size,
+            "embeddings": loaded.embedding_size,
             "probabilities": len(labels),
         }
         ports = dict(compress(lengths.items(), (scores, embeddings, probabilities)))
@@ -146,7 +146,7 @@ class pi_mlp(gr.hier_block2):
         self.vector_length, self.score_length, self.embedding_length = (
             form.length,
             lengths["scores"],
-            lengths["evidence"],
+            lengths["embeddings"],
         )
         self.set_samp_rate(samp_rate)
         self.set_center_freq(center_freq)

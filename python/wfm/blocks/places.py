@@ -16,7 +16,7 @@ from gnuradio import gr
 from ..core.front_ends import CORRELATION_LAGS, SLICES
 from ..core.model import Model
 from ..core.types import WfmError
-from ..core.windows import Place, Segment
+from ..core.windows import Segment, WindowSpan
 from .draining import Drainable
 from .logs import log
 from .mailbox import Mailbox
@@ -31,7 +31,7 @@ def score_type(model: Model) -> np.dtype[np.void]:
         "probabilities": (len(model.decider.names),),
         "power": (),
         "slices": (SLICES,),
-        "evidence": (model.evidence_size,),
+        "embeddings": (model.embedding_size,),
         "correlations": (len(CORRELATION_LAGS),),
     }
     packed = np.dtype([(name, np.float32, shape) for name, shape in shapes.items()])
@@ -39,7 +39,7 @@ def score_type(model: Model) -> np.dtype[np.void]:
     return np.dtype({"names": list(shapes), "formats": [packed[name] for name in shapes], "itemsize": size})
 
 
-def place_tag(model: Model, place: Place) -> Any:
+def place_tag(model: Model, place: WindowSpan) -> Any:
     """`sample_count` is that of the tagged item alone: 0 if a segment ends on a whole window."""
     return to_dict(
         {
@@ -60,7 +60,7 @@ class PlaceWriter:
         self._block, self._model, self._marks_empty_end = block, model, marks_empty_end
         self._begun = False  # whether a window of this segment has gone out
 
-    def mark(self, place: Place, index: int, ports: int = 1) -> int:
+    def mark(self, place: WindowSpan, index: int, ports: int = 1) -> int:
         """The windows at `place` go out from this item of the call on. Returns how many items they take."""
         count = -(-place.sample_count // self._model.card.front_end.span(place.segment.rate))
         count = count or int(self._begun and self._marks_empty_end)
@@ -77,7 +77,7 @@ class PlaceReader:
 
     def __init__(self, block: gr.basic_block, model: Model) -> None:
         self._block, self._model = block, model
-        self._next: Place | None = None
+        self._next: WindowSpan | None = None
         self.error: str | None = None
 
     def has_tags(self) -> bool:
@@ -85,7 +85,7 @@ class PlaceReader:
         first = self._block.nitems_read(0)
         return self._next is not None or bool(self._block.get_tags_in_range(0, first, first + 1, PLACE))
 
-    def runs(self, count: int) -> Iterator[tuple[slice, Place]]:
+    def runs(self, count: int) -> Iterator[tuple[slice, WindowSpan]]:
         """The next `count` items as runs of windows. A run leaves out an item that holds no samples."""
         first = self._block.nitems_read(0)
         tags = {tag.offset - first: tag.value for tag in self._block.get_tags_in_range(0, first, first + count, PLACE)}
@@ -99,8 +99,8 @@ class PlaceReader:
                 yield slice(start, start + bool(place.sample_count)), place
             else:
                 samples = (stop - start) * self._model.card.front_end.span(place.segment.rate)
-                self._next = Place(place.segment, place.first_sample + samples, 0)
-                yield slice(start, stop), Place(place.segment, place.first_sample, samples)
+                self._next = WindowSpan(place.segment, place.first_sample + samples, 0)
+                yield slice(start, stop), WindowSpan(place.segment, place.first_sample, samples)
 
     def fail(self, error: WfmError) -> int:
         """End the flowgraph's branch. An exception would end one thread and leave the rest waiting."""
@@ -109,7 +109,7 @@ class PlaceReader:
         log(self._block, "error", self.error)
         return -1
 
-    def _parse(self, value: Any) -> Place:
+    def _parse(self, value: Any) -> WindowSpan:
         fields = pmt.to_python(value)
         if fields["fingerprint"] != int.from_bytes(self._model.fingerprint, "big"):
             ours = self._model.card.name
@@ -117,7 +117,7 @@ class PlaceReader:
             raise WfmError(
                 f"it is set to the model {ours!r}, but wfm.patch_vectorizer to {theirs}: set all three blocks alike"
             )
-        return Place(
+        return WindowSpan(
             Segment(**fields["segment"]), fields["first_sample"], fields["sample_count"], fields["ends_segment"]
         )
 

@@ -42,7 +42,7 @@ class _Worker(ListeningWorker):
             if self._lesson.result and self._lesson.result.done():
                 self._finish(self._lesson)
             else:
-                self._lesson.hear(samples)
+                self._lesson.feed(samples)
         return super().samples(samples, out)
 
     def boundary(self, segment: Segment | None, out: Array) -> int:

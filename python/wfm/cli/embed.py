@@ -54,7 +54,7 @@ def _events(name: str, model: Model, arguments: argparse.Namespace) -> list[Even
     if arguments.scan:
         from ..scanning.scanner import Scanner
     events = events_of(options.recording(name, arguments), Scanner(model) if arguments.scan else Engine(model))
-    return [event for event in events if event.evidence is not None]
+    return [event for event in events if event.embedding is not None]
 
 
 def _responses(name: str, model: Model) -> list[Event]:
@@ -63,14 +63,14 @@ def _responses(name: str, model: Model) -> list[Event]:
 
     taps = read_responses(Path(name)).taps
     rows, length = enumerate(zip(model.identify(taps), model.embed(taps), strict=True)), taps.shape[1]
-    return [Event(row * length, length, *answer, 0.0, id=row + 1, evidence=values) for row, (answer, values) in rows]
+    return [Event(row * length, length, *answer, 0.0, id=row + 1, embedding=values) for row, (answer, values) in rows]
 
 
 def _columns(found: list[tuple[str, Event]], model: Model) -> dict[str, Array]:
     columns = {
         "format": np.array(FORMAT),
         "model": np.array(model.card.name),
-        "embeddings": np.array([event.evidence for _, event in found], np.float32).reshape(-1, model.evidence_size),
+        "embeddings": np.array([event.embedding for _, event in found], np.float32).reshape(-1, model.embedding_size),
         "recording": np.array([name for name, _ in found], str),
     }
     for field, kind in (FIELDS | dict.fromkeys(OPTIONAL_FIELDS, float)).items():
@@ -96,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
     with replacing(arguments.output) as file:
         np.savez(file, **columns)  # type: ignore[arg-type, unused-ignore]
     counts = ", ".join(f"{label} {count:,}" for label, count in Counter(columns["label"].tolist()).most_common())
-    print(f"Wrote {len(found):,} x {model.evidence_size} embeddings to {arguments.output}: {counts or 'no events'}")
+    print(f"Wrote {len(found):,} x {model.embedding_size} embeddings to {arguments.output}: {counts or 'no events'}")
     if arguments.plot:
         from .embedding_map import plot_embeddings
 

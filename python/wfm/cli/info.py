@@ -84,7 +84,7 @@ def describe(model: Model) -> str:
         "taught": f"\n{'':<11}".join(_lessons(card)),
         "input": _input(card.front_end),
         "patches": "{} samples, every {}".format(*card.patching) if card.front_end.kind != "cir" else "",
-        "embedding": f"{model.evidence_size} values",
+        "embedding": f"{model.embedding_size} values",
         "rates": _rates(card),
         "size": f"{card.parameters:,} parameters, {len(model.content) / 1024:.0f} KiB",
         "data": _data(card.recipe),

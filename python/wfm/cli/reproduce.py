@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..core.files import replacing
 from ..core.types import WfmError
-from ..train.loop import Team
+from ..train.loop import ProcessGroup
 from ..train.paper_tables import jobs, plot_sizes, tables
 from ..train.reproduction import SIZES, Reproduction
 
@@ -39,9 +39,9 @@ def _given(arguments: argparse.Namespace) -> dict[str, Path]:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.jobs is not None and arguments.jobs < 1:
         raise WfmError("--jobs must be 1 or more")
-    team, folder = Team.join(arguments.device), arguments.output
-    name = arguments.size or ("full" if team.device.type == "cuda" else "small")
-    reproduction = Reproduction(_given(arguments), size := SIZES[name], folder, team)
+    processes, folder = ProcessGroup.join(arguments.device), arguments.output
+    name = arguments.size or ("full" if processes.device.type == "cuda" else "small")
+    reproduction = Reproduction(_given(arguments), size := SIZES[name], folder, processes)
     data = (
         f"{task}: {', '.join(Path(spec.path).name if spec.path else 'synthetic' for spec in specs)}"
         for task, specs in reproduction.data.items()

@@ -108,11 +108,11 @@ class Decider:
         result[:, self._columns] = probabilities
         return result
 
-    def with_prototypes(self, probabilities: Array, signatures: Array, evidence: Array) -> Array:
+    def with_prototypes(self, probabilities: Array, signatures: Array, embeddings: Array) -> Array:
         """A class whose prototypes are near enough takes over the probability of being a signal."""
         if not self._prototype_columns:
             return probabilities
-        shares, noise = self._prototypes.shares(signatures, evidence), self.noise_probability(probabilities)
+        shares, noise = self._prototypes.shares(signatures, embeddings), self.noise_probability(probabilities)
         result = probabilities * (1 - shares.sum(axis=1, keepdims=True))
         if self.noise is not None:
             result[:, self.noise] = noise

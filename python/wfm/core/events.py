@@ -34,7 +34,7 @@ class Event(Measurements):
     ongoing: bool | None = None  # True while the signal goes on past this event
     unix_time: float | None = field(default=None, compare=False)  # of the first sample, on a live stream
     signature: Array | None = field(default=None, repr=False, compare=False)
-    evidence: Array | None = field(default=None, repr=False, compare=False)
+    embedding: Array | None = field(default=None, repr=False, compare=False)
     family: str | None = None  # its modulation, such as `fsk`
     fingerprint: Fingerprint | None = field(default=None, repr=False, compare=False)
     pulse_count: int = field(default=0, repr=False, compare=False)  # in the fingerprint, and in no earlier one

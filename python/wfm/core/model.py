@@ -21,7 +21,7 @@ from .files import replacing
 from .front_ends import Described, FrontEnd, FrontEndSpec
 from .labels import Labels
 from .lessons import Lessons
-from .threads import Shares
+from .threads import WorkQueue
 from .types import Array, WfmError
 from .windows import as_windows, checked_rate
 
@@ -100,10 +100,10 @@ def checked_rows(windows: npt.ArrayLike, spec: FrontEndSpec, rate: float | None)
     return rows[:, : rows.shape[1] // span * span] if 0 < rows.shape[1] % span < SHORTEST else rows
 
 
-def _mean_of(evidence: Array, chosen: Array) -> Array:
+def _mean_of(embeddings: Array, chosen: Array) -> Array:
     """The mean over the `chosen` (runs, windows) of each run; zeros where there is none."""
     weights = chosen / chosen.sum(axis=1, keepdims=True).clip(1)
-    return np.einsum("nw,nwe->ne", weights.astype(np.float32), evidence.reshape(*chosen.shape, -1))
+    return np.einsum("nw,nwe->ne", weights.astype(np.float32), embeddings.reshape(*chosen.shape, -1))
 
 
 class Model:
@@ -124,16 +124,18 @@ class Model:
             name: np.zeros((0, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()
         }
         try:
-            self.evidence_size: int = self._session.get_outputs()[0].shape[1]
-            self._no_groups = np.zeros((0, self.evidence_size + 1), np.float32)
+            self.embedding_size: int = self._session.get_outputs()[0].shape[1]
+            self._no_groups = np.zeros((0, self.embedding_size + 1), np.float32)
             blank = {name: np.zeros((1, *shape), np.float32) for name, shape in self.card.front_end.shapes.items()}
-            evidence, logits, signatures = self._run(blank, self._no_groups)
+            embeddings, logits, signatures = self._run(blank, self._no_groups)
             self.signature_size: int = signatures.shape[1]
             self.decider = Decider(self.card, self.signature_size)
             self.lessons = Lessons(self.card.lessons, self.signature_size) if self.card.lessons else None
             fits = (
                 logits.shape[1] == len(self.card.classes)
-                and np.isfinite(self.decider.with_prototypes(self.decider.trained(logits), signatures, evidence)).all()
+                and np.isfinite(
+                    self.decider.with_prototypes(self.decider.trained(logits), signatures, embeddings)
+                ).all()
             )
         except Exception:  # as in open_session
             fits = False
@@ -161,20 +163,20 @@ class Model:
         return self._session.run(["evidence", "logits", "signatures"], {**inputs, "pooled": pooled})
 
     def encode(self, inputs: dict[str, Array], power: Array) -> tuple[Array, Array]:
-        """A front end's output to each window's evidence and probabilities (see `Decider`)."""
-        evidence, logits, _ = self._run(inputs, self._no_groups)
+        """A front end's output to each window's embedding and probabilities (see `Decider`)."""
+        embeddings, logits, _ = self._run(inputs, self._no_groups)
         probabilities = self.decider.trained(logits)
         if np.count_nonzero(power) < len(power):
             probabilities[power == 0] = 0
             probabilities[power == 0, -1 if self.decider.noise is None else self.decider.noise] = 1
-        return evidence, probabilities
+        return embeddings, probabilities
 
-    def judge(self, evidence: Array, counts: Array) -> tuple[Array, Array]:
-        """The mean evidence of groups of windows to each group's probabilities and signature."""
-        pooled = np.empty((len(evidence), self.evidence_size + 1), np.float32)
-        pooled[:, :-1], pooled[:, -1] = evidence, count_feature(counts)
+    def classify_pooled(self, embeddings: Array, counts: Array) -> tuple[Array, Array]:
+        """The mean embedding of groups of windows to each group's probabilities and signature."""
+        pooled = np.empty((len(embeddings), self.embedding_size + 1), np.float32)
+        pooled[:, :-1], pooled[:, -1] = embeddings, count_feature(counts)
         _, logits, signatures = self._run(self._no_windows, pooled)
-        return self.decider.with_prototypes(self.decider.trained(logits), signatures, evidence), signatures
+        return self.decider.with_prototypes(self.decider.trained(logits), signatures, embeddings), signatures
 
     def active(self, probabilities: Array, power: Array) -> Array:
         """Which windows count as evidence of a signal."""
@@ -183,10 +185,10 @@ class Model:
     def predict(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> Array:
         """Complex (N, length) samples to (N, labels) probabilities.
 
-        Each row is judged alone, and may be of any length from 32 samples. The probability of
+        Each row is classified alone, and may be of any length from 32 samples. The probability of
         `unknown` is spread evenly over the labels, so no label stands out for a strange signal.
         """
-        return self._judge_rows(windows, sample_rate).dot(self.decider.spread)
+        return self._classify_rows(windows, sample_rate).dot(self.decider.spread)
 
     def embed(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> Array:
         """Complex (N, length) samples to (N, size) embeddings.
@@ -194,11 +196,11 @@ class Model:
         A row of several windows gets the mean of those that hold a signal, as an event does; or of
         all, if none does. A row that is silent or broken gets zeros.
         """
-        return self._for_rows(windows, sample_rate, self._embed_batch, self.evidence_size)
+        return self._for_rows(windows, sample_rate, self._embed_batch, self.embedding_size)
 
     def identify(self, windows: npt.ArrayLike, sample_rate: float | None = None) -> list[tuple[str, float]]:
         """The label and confidence of each row, decided as for events: `unknown` included."""
-        probabilities = self._judge_rows(windows, sample_rate)
+        probabilities = self._classify_rows(windows, sample_rate)
         if sample_rate:
             probabilities = self.decider.restricted(probabilities, Extent(sample_rate, sample_rate))
         choice, confidence = self.decider.decide(probabilities)
@@ -206,8 +208,8 @@ class Model:
             (self.decider.names[index], sure) for index, sure in zip(choice.tolist(), confidence.tolist(), strict=True)
         ]
 
-    def _judge_rows(self, windows: npt.ArrayLike, sample_rate: float | None) -> Array:
-        return self._for_rows(windows, sample_rate, self._judge_batch, len(self.decider.names))
+    def _classify_rows(self, windows: npt.ArrayLike, sample_rate: float | None) -> Array:
+        return self._for_rows(windows, sample_rate, self._classify_batch, len(self.decider.names))
 
     def _for_rows(
         self, windows: npt.ArrayLike, sample_rate: float | None, work: Callable[[Array, float | None], Array], size: int
@@ -223,7 +225,7 @@ class Model:
             for batch in batches:
                 results[batch] = work(rows[batch], rate)
 
-        Shares(len(rows), max(self.batch // math.ceil(rows.shape[1] / self.card.front_end.span(rate)), 1)).run(fill)
+        WorkQueue(len(rows), max(self.batch // math.ceil(rows.shape[1] / self.card.front_end.span(rate)), 1)).run(fill)
         return results
 
     def new_front_end(self, rate: float | None) -> FrontEnd:
@@ -239,7 +241,7 @@ class Model:
         samples, valid = as_windows(rows, self.card.front_end.span(rate))
         return self.front_end(rate).describe(samples, valid, len(samples) // len(rows))
 
-    def _judge_batch(self, rows: Array, rate: float | None) -> Array:
+    def _classify_batch(self, rows: Array, rate: float | None) -> Array:
         inputs, power, _ = self._describe(rows, rate)
         if len(power) == len(rows) and not self.card.prototypes:
             return self.encode(inputs, power)[1]
@@ -247,15 +249,17 @@ class Model:
 
     def _embed_batch(self, rows: Array, rate: float | None) -> Array:
         inputs, power, _ = self._describe(rows, rate)
-        evidence, probabilities = self.encode(inputs, power)
+        embeddings, probabilities = self.encode(inputs, power)
         active = self.active(probabilities, power).reshape(len(rows), -1)
-        return _mean_of(evidence, np.where(active.any(axis=1, keepdims=True), active, power.reshape(active.shape) > 0))
+        return _mean_of(
+            embeddings, np.where(active.any(axis=1, keepdims=True), active, power.reshape(active.shape) > 0)
+        )
 
     def pool(self, inputs: dict[str, Array], power: Array) -> Array:
         """The probabilities of runs of windows with (runs, windows) `power`. A quiet run gets their mean."""
-        evidence, probabilities = self.encode(inputs, power.ravel())
+        embeddings, probabilities = self.encode(inputs, power.ravel())
         active = self.active(probabilities, power.ravel()).reshape(power.shape)
-        pooled, _ = self.judge(_mean_of(evidence, active), active.sum(axis=1).clip(1))
+        pooled, _ = self.classify_pooled(_mean_of(embeddings, active), active.sum(axis=1).clip(1))
         return np.where(active.any(axis=1, keepdims=True), pooled, probabilities.reshape(*power.shape, -1).mean(axis=1))
 
     def with_card(self, card: Card) -> "Model":

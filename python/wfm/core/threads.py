@@ -46,7 +46,7 @@ def ahead(items: Iterator[T], lead: int = 1) -> Iterator[T]:
             item = coming.popleft().result()
 
 
-class Shares:
+class WorkQueue:
     """`count` items, handed out in batches to threads that may run at any pace.
 
     A thread's batches follow one another until they run out. It then takes over the far half of

@@ -63,7 +63,7 @@ class Tuning:
 
 
 @dataclass(frozen=True)
-class Place:
+class WindowSpan:
     """Where consecutive windows lie. Only a segment's last window may be short."""
 
     segment: Segment
@@ -74,7 +74,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Windows:
-    place: Place
+    place: WindowSpan
     samples: Array  # (N, window); a view of the caller's samples wherever that is possible
 
     @property
@@ -106,7 +106,7 @@ class Windower:
                 yield self._release(False)
         whole = len(samples) // self.window * self.window
         if whole:
-            place = Place(self.segment, self.first, whole)
+            place = WindowSpan(self.segment, self.first, whole)
             self.first += whole
             yield Windows(place, samples[:whole].reshape(-1, self.window))
         self._hold(samples[whole:])
@@ -122,7 +122,7 @@ class Windower:
         return samples[taken:]
 
     def _release(self, last: bool) -> Windows:
-        windows = Windows(Place(self.segment, self.first, self._held, last), self._pending[None][: self._held])
+        windows = Windows(WindowSpan(self.segment, self.first, self._held, last), self._pending[None][: self._held])
         self.first += self._held
         self._pending, self._held = np.zeros(self.window, np.complex64), 0
         return windows

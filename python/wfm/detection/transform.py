@@ -9,7 +9,7 @@ import numpy as np
 from ..core import _kernels
 from ..core.fft import fft
 from ..core.simd import simd_target
-from ..core.threads import Shares
+from ..core.threads import WorkQueue
 from ..core.types import Array
 from .spectrogram import GROUPS, Spectrogram
 from .thresholds import DRIFT
@@ -78,7 +78,7 @@ class Transform:
         if last:
             stream[len(stream) - len(fade) :] *= fade[::-1]
             self._buffer[self._held :] = 0
-        Shares(count, max(BATCH // spectrogram.row, 2)).run(partial(self._fill, rows))
+        WorkQueue(count, max(BATCH // spectrogram.row, 2)).run(partial(self._fill, rows))
         self._buffer[:hop], self._held, self._rows = stream[-hop:], hop, rows.stop
         return Step(rows, self.samples, abs(complex(offset)) ** 2, last)
 

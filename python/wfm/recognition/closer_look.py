@@ -40,7 +40,7 @@ class CloserLook:
         self._history, self._id = History(), 0
         self._last: Event | None = None
 
-    def hear(self, windows: Windows) -> None:
+    def feed(self, windows: Windows) -> None:
         """The samples are the caller's until `keep`."""
         self._pieces.append((windows.place.first_sample, windows.samples.ravel()[: windows.place.sample_count]))
 

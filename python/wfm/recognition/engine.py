@@ -77,7 +77,7 @@ class Engine:
         events: list[Event] = []
         for windows in batches:
             scores = self._scorer.score(windows)
-            self._look.hear(windows)
+            self._look.feed(windows)
             for ready in self._backstop.feed(windows, scores) if self._backstop else [scores]:
                 named = map(self._look.name, self._tracker.feed(ready))
                 events += (event for event in named if event.label != NOISE)

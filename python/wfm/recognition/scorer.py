@@ -8,18 +8,18 @@ import numpy as np
 
 from ..core.front_ends import CORRELATION_LAGS, SLICES, FrontEnd
 from ..core.model import SHORTEST, Model
-from ..core.threads import Shares
+from ..core.threads import WorkQueue
 from ..core.types import Array
-from ..core.windows import Place, Windows
+from ..core.windows import Windows, WindowSpan
 
 
 @dataclass(frozen=True)
 class Scores:
     """A row for each window at `place`."""
 
-    place: Place
+    place: WindowSpan
     probabilities: Array
-    evidence: Array
+    embeddings: Array
     power: Array
     slices: Array
     correlations: Array
@@ -29,8 +29,8 @@ class Scores:
         """The first `count` rows, and the rest, as views."""
         place, length = self.place, count * window
         places = (
-            Place(place.segment, place.first_sample, length),
-            Place(place.segment, place.first_sample + length, place.sample_count - length, place.ends_segment),
+            WindowSpan(place.segment, place.first_sample, length),
+            WindowSpan(place.segment, place.first_sample + length, place.sample_count - length, place.ends_segment),
         )
         columns = [getattr(self, field.name) for field in fields(self)[1:]]
         first, rest = (
@@ -50,11 +50,11 @@ class Scorer:
 
     def score(self, windows: Windows) -> Scores:
         model, count = self.model, len(windows.samples)
-        shapes = ((len(model.decider.names),), (model.evidence_size,), (), (SLICES,), (len(CORRELATION_LAGS),))
+        shapes = ((len(model.decider.names),), (model.embedding_size,), (), (SLICES,), (len(CORRELATION_LAGS),))
         scores = Scores(windows.place, *(np.empty((count, *shape), np.float32) for shape in shapes))
         if count:
             first = self._front_end or model.new_front_end(windows.place.segment.rate)
-            shares = Shares(count, model.batch, first.reach)
+            shares = WorkQueue(count, model.batch, first.reach)
             shares.run(partial(self._fill, scores, windows, first))
         if windows.place.ends_segment:
             self._front_end = None
@@ -73,5 +73,5 @@ class Scorer:
             scores.correlations[batch] = described.correlations
             if valid < min(SHORTEST, model.window):
                 power[-1] = 0
-            scores.evidence[batch], scores.probabilities[batch] = model.encode(inputs, power)
+            scores.embeddings[batch], scores.probabilities[batch] = model.encode(inputs, power)
             scores.power[batch] = power

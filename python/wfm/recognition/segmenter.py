@@ -22,10 +22,10 @@ class Group:
     last: int
     start: int
     stop: int
-    carried: int = 0  # earlier windows whose evidence counts too
+    carried: int = 0  # earlier windows whose embeddings count too
     label: int | None = None  # what a window was sure of
-    hold: float = 0
-    update: float = 0
+    hangover: float = 0
+    report_interval: float = 0
     before: int = 0  # samples of its signal in earlier updates
     ongoing: bool = False  # it was cut for an update
 
@@ -33,8 +33,8 @@ class Group:
 class Segmenter:
     """`holds` and `updates` are in samples, and `parents` are indices, for each label."""
 
-    def __init__(self, holds: Sequence[float], updates: Sequence[float], parents: Sequence[int]) -> None:
-        self._holds, self._updates, self._parents = holds, updates, parents
+    def __init__(self, hangovers: Sequence[float], report_intervals: Sequence[float], parents: Sequence[int]) -> None:
+        self._hangovers, self._report_intervals, self._parents = hangovers, report_intervals, parents
         self._count = 0
         self.open: Group | None = None
         self._rival: Group | None = None  # the windows at the end of `open` that contradict it
@@ -47,7 +47,7 @@ class Segmenter:
         label's family. `likelihoods` is each label's probability with its kinds', as (labels, windows).
         """
         closed, group, first = [], self.open, self._count
-        differs = (bests[1:] != bests[:-1]) | (starts[1:] - stops[:-1] > np.take(self._holds, bests[1:]))
+        differs = (bests[1:] != bests[:-1]) | (starts[1:] - stops[:-1] > np.take(self._hangovers, bests[1:]))
         run_ends, row = [*(np.flatnonzero(differs) + 1).tolist(), len(bests)], 0
         times, ends, labels, sures = (column.tolist() for column in (starts, stops, bests, is_sure))
         while row < len(times):
@@ -58,18 +58,28 @@ class Segmenter:
                     likelihood = likelihoods[self._parents[group.label], row]
                     against, agrees = sure and likelihood < CONTRADICTS, likelihood > AGREES
                 pause = start - group.stop
-                if pause > group.hold or (sure and pause > self._holds[best]):
+                if pause > group.hangover or (sure and pause > self._hangovers[best]):
                     closed.append(group)
                     group = None
-                elif start - group.start >= group.update or index - group.first >= LONGEST:
+                elif start - group.start >= group.report_interval or index - group.first >= LONGEST:
                     group.ongoing = True
                     closed.append(group)
                     carried = min(CARRIED, index - group.first)
-                    kept = (carried, group.label, group.hold, group.update, group.before + group.stop - group.start)
+                    kept = (
+                        carried,
+                        group.label,
+                        group.hangover,
+                        group.report_interval,
+                        group.before + group.stop - group.start,
+                    )
                     group = Group(index, index, group.stop, stop, *kept)
                     self._rival = None
             if group is None:
-                group, against, agrees = Group(index, index, start, stop, update=self._updates[best]), False, True
+                group, against, agrees = (
+                    Group(index, index, start, stop, report_interval=self._report_intervals[best]),
+                    False,
+                    True,
+                )
             self._against = self._against + against if self._rival else 1
             if agrees or (self._rival and index - self._rival.first > CARRIED):
                 self._rival = None
@@ -85,14 +95,18 @@ class Segmenter:
             group.last, group.stop = index + 1, stop
             if group.label is None:
                 if sure:
-                    group.label, group.hold, group.update = best, self._holds[best], self._updates[best]
+                    group.label, group.hangover, group.report_interval = (
+                        best,
+                        self._hangovers[best],
+                        self._report_intervals[best],
+                    )
                 else:
-                    group.hold = max(group.hold, self._holds[best])
+                    group.hangover = max(group.hangover, self._hangovers[best])
             row += 1
             # The like windows that follow only lengthen it.
             if group.label == best and not self._rival and (last := run_ends[bisect_left(run_ends, row)]) > row + 2:
                 last = min(last, group.first - first + LONGEST)
-                row = max(bisect_left(times, group.start + group.update, row, max(last, row)), row)
+                row = max(bisect_left(times, group.start + group.report_interval, row, max(last, row)), row)
                 group.last, group.stop = first + row, ends[row - 1]
         self.open, self._count = group, first + likelihoods.shape[1]
         return closed
@@ -105,7 +119,7 @@ class Segmenter:
     def wait(self, position: float) -> list[Group]:
         """Nothing more was heard up to `position`."""
         group = self.open
-        if group is None or position - group.stop <= group.hold:
+        if group is None or position - group.stop <= group.hangover:
             return []
         self.open = None
         return [group]

@@ -1,4 +1,4 @@
-"""Scores to events: group the windows, pool each group's evidence, and name it."""
+"""Scores to events: group the windows, pool each group's embeddings, and name it."""
 
 import math
 from itertools import count
@@ -12,7 +12,7 @@ from ..core.events import Event, checked_interval
 from ..core.front_ends import SLICES
 from ..core.model import Model
 from ..core.types import NOISE, Array
-from ..core.windows import ASSUMED_RATE, Place, Segment
+from ..core.windows import ASSUMED_RATE, Segment, WindowSpan
 from .bandwidth import bandwidth_bounds
 from .edges import EdgeFinder
 from .scorer import Scores
@@ -43,7 +43,7 @@ class Tracker:
         holds = np.maximum(holds, self.model.window / 4)
         self._segment, self._edges = segment, EdgeFinder()
         self._segmenter = Segmenter(holds.tolist(), updates.tolist(), self.model.decider.parent.tolist())
-        # For each active window from `_first_row` on: its evidence, correlations, presence and energy.
+        # For each active window from `_first_row` on: its embedding, correlations, presence and energy.
         self._rows: list[Array] = []
         self._first_row = 0
 
@@ -92,7 +92,7 @@ class Tracker:
         stops = np.minimum(origin + last[active] * (window // SLICES), end)
         energy = scores.power[active] * np.minimum(end - origin, window).astype(np.float32)
         extras = np.column_stack([scores.correlations[active], present[active], energy])
-        self._rows.append(np.concatenate([scores.evidence[active], extras], axis=1))
+        self._rows.append(np.concatenate([scores.embeddings[active], extras], axis=1))
 
         decider, probabilities = model.decider, scores.probabilities[active]
         if decider.noise is not None:
@@ -101,13 +101,13 @@ class Tracker:
         best, wide = probabilities.argmax(axis=1), decider.with_kinds(probabilities)
         return self._segmenter.feed(starts, stops, best, wide.max(axis=0) > SURE, wide)
 
-    def _name(self, groups: list[Group], place: Place) -> list[Event]:
+    def _name(self, groups: list[Group], place: WindowSpan) -> list[Event]:
         rows, offset, segment, decider = np.concatenate(self._rows), self._first_row, place.segment, self.model.decider
         counts = np.array([group.last - group.first + group.carried for group in groups])
         sums = [rows[group.first - group.carried - offset : group.last - offset, :-1].sum(axis=0) for group in groups]
         means = np.array(sums) / counts[:, None].astype(np.float32)
-        evidence, correlations = means[:, : self.model.evidence_size], means[:, self.model.evidence_size : -1]
-        probabilities, signatures = self.model.judge(evidence, counts)
+        embeddings, correlations = means[:, : self.model.embedding_size], means[:, self.model.embedding_size : -1]
+        probabilities, signatures = self.model.classify_pooled(embeddings, counts)
         probabilities = decider.without_noise(probabilities, means[:, -1] > 0.5)
         if segment.rate:
             probabilities = decider.restricted(probabilities, self._extent(groups, place, correlations))
@@ -145,14 +145,14 @@ class Tracker:
                             segment.time_at(group.start),
                             ongoing=group.ongoing or None,
                             signature=signatures[index],
-                            evidence=evidence[index],
+                            embedding=embeddings[index],
                             family=self.model.tree.unmeasured(label).family,
                         )
                     )
                 )
         return events
 
-    def _extent(self, groups: list[Group], place: Place, correlations: Array) -> Extent:
+    def _extent(self, groups: list[Group], place: WindowSpan, correlations: Array) -> Extent:
         """A group that touches an end of its segment, or is an update, may be part of something longer."""
         rate, window = place.segment.rate or ASSUMED_RATE, self.model.window
         first = place.segment.first_sample + window

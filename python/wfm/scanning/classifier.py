@@ -63,7 +63,7 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     chosen = active | np.repeat(~np.logical_or.reduceat(active, firsts), counts)
     counts = np.add.reduceat(chosen, firsts, dtype=np.float32)
     pooled = np.add.reduceat(embeddings * chosen[:, None], firsts) / counts[:, None]
-    probabilities, signatures = model.judge(pooled, counts)
+    probabilities, signatures = model.classify_pooled(pooled, counts)
     probabilities = model.decider.without_noise(probabilities)
     if rate:
         probabilities = model.decider.restricted(probabilities, _extent(bursts, rate))

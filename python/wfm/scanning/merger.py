@@ -67,7 +67,7 @@ class Merger:
 
     def _extend(self, known: Transmission, piece: Piece) -> None:
         burst, last = piece.burst, known.last
-        known.hear(piece, burst.length / self._rate)
+        known.add(piece, burst.length / self._rate)
         if known.id is None and last is not burst and known.probabilities is not None and piece.label != CARRIER:
             known.label = self._decider.name(known.probabilities, known.windows)
         habits, cut = self._habits[known.label], not (burst.began and last.ended)

@@ -70,7 +70,7 @@ class Report:
             id=self.id,
             ongoing=self.ongoing or None,
             signature=main.signature,
-            evidence=main.embedding,
+            embedding=main.embedding,
             family=self.identity.family,
             fingerprint=self.identity.fingerprint,
             pulse_count=self.identity.pulse_count,

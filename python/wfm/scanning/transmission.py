@@ -54,7 +54,7 @@ class Transmission:
         burst = piece.burst
         return cls(_has_clear_start(burst), burst, piece.label, burst.start)
 
-    def hear(self, piece: Piece, seconds: float) -> None:
+    def add(self, piece: Piece, seconds: float) -> None:
         self.loudest = max(self.loudest, piece.burst.power)
         if piece.probabilities is None:
             return

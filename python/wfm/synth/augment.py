@@ -10,7 +10,7 @@ from .receiver import receive
 from .scene import peak_power
 
 
-def retimed(rng: Rng, samples: Array, slower: float) -> Array:
+def time_stretched(rng: Rng, samples: Array, slower: float) -> Array:
     """The signal with other timing: resampled, or with its frequencies kept where they were."""
     samples, count = samples - samples.mean(), int(len(samples) * slower)
     steps = samples[1:] * samples[:-1].conj()
@@ -24,7 +24,7 @@ def retimed(rng: Rng, samples: Array, slower: float) -> Array:
     return phasor(slower * np.interp(at, n, turns)) * np.interp(at, n, np.abs(samples)).astype(np.float32)
 
 
-def reheard(rng: Rng, samples: Array, rate: float | None, new_rate: float | None = None) -> Array:
+def augmented(rng: Rng, samples: Array, rate: float | None, new_rate: float | None = None) -> Array:
     """Off centre, through echoes, with more noise and a receiver's faults; perhaps at another rate."""
     stretch = new_rate / rate if rate and new_rate else 1
     count = max(int(len(samples) * stretch), 512)

@@ -12,7 +12,7 @@ from ..core.types import Array, Rng
 from .channel import GRID, respond, to_samples, to_spectrum
 from .draw import decibels, gaussian, log_uniform
 from .emitter import Emitter, View
-from .scene import MARGIN, WINDOW, Scene, Source, hear, peak_power
+from .scene import MARGIN, WINDOW, Scene, Source, arriving, peak_power
 from .waveforms import dvbt, lora, lte, nr, sigfox, wifi, wisun
 
 SNRS = 20, 35  # dB, in the signal's band
@@ -76,7 +76,7 @@ def receive_well(rng: Rng, antenna: Array, bits: int) -> Array:
 def record_well(rng: Rng, label: str, emitter: Emitter, view: View, snr: float, bits: int = 12) -> Scene:
     """One emitter through its channel and a good receiver. `view` is widened by the filters' margins."""
     count = round(view.seconds * view.rate) + 2 * MARGIN
-    source = hear(rng, label, emitter, View(view.rate, count / view.rate, view.offset), snr)
+    source = arriving(rng, label, emitter, View(view.rate, count / view.rate, view.offset), snr)
     kept = slice(MARGIN, -MARGIN)
     return Scene(
         receive_well(rng, source.samples, bits)[kept], view.rate, [Source(label, source.samples[kept], [], snr)]

@@ -73,7 +73,9 @@ def draw_offset(rng: Rng, emitter: Emitter, rate: float) -> float:
     return 0.0 if chance(rng, 0.1) else error * pick(rng, [-1, 1])
 
 
-def hear(rng: Rng, label: str, emitter: Emitter, view: View, snr: float | None = None, ideal: bool = False) -> Source:
+def arriving(
+    rng: Rng, label: str, emitter: Emitter, view: View, snr: float | None = None, ideal: bool = False
+) -> Source:
     """`snr` is drawn unless given: at least 4 dB in the signal's band and -5 dB in the receiver's."""
     count = round(view.seconds * view.rate)
     share = 10 * np.log10(min(emitter.bandwidth / view.rate, 1))
@@ -97,7 +99,7 @@ def _distraction(rng: Rng, labels: Mapping[str, float], view: View, subject: Sou
     emitter = draw_emitter(rng, label)
     if not emitter.rates[0] <= view.rate <= emitter.rates[1] or label in (NOISE, subject.label):
         return []
-    other = hear(rng, label, emitter, View(view.rate, view.seconds, draw_offset(rng, emitter, view.rate)))
+    other = arriving(rng, label, emitter, View(view.rate, view.seconds, draw_offset(rng, emitter, view.rate)))
     if chance(rng, 0.6):
         change = int(len(other.samples) * rng.uniform(0.15, 0.6))
         other.samples[change:], subject.samples[: change + int(log_uniform(rng, 100, 1e4))] = 0, 0
@@ -138,7 +140,7 @@ def capture(
     count = windows * WINDOW + 2 * MARGIN
     view = View(rate, count / rate, draw_offset(rng, emitter, rate) if offset is None else offset)
     ideal = snr is None and chance(rng, 0.06)  # a simulation, as people try first
-    sources = [hear(rng, label, emitter, view, snr, ideal)]
+    sources = [arriving(rng, label, emitter, view, snr, ideal)]
     if distractions and label != NOISE and chance(rng, 0.3):
         sources += _distraction(rng, distractions, view, sources[0])
     antenna = sum((source.samples for source in sources[1:]), sources[0].samples.copy())

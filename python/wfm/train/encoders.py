@@ -1,4 +1,4 @@
-"""Encoders: a window's patches, each through the same two layers, pooled to its evidence."""
+"""Encoders: a window's patches, each through the same two layers, pooled to its embedding."""
 
 import math
 
@@ -39,7 +39,7 @@ def mean_and_max(z: Tensor, patches: int) -> Tensor:
 
 
 class Encoder(nn.Module):
-    size: int  # of the evidence
+    size: int  # of the embedding
     first: nn.Linear
     second: nn.Linear
 

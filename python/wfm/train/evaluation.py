@@ -54,7 +54,7 @@ class Evaluation:
         }
 
 
-def judge(model: Model, examples: Examples) -> Evaluation:
+def score_examples(model: Model, examples: Examples) -> Evaluation:
     """Each example's windows are pooled as the engine pools them; if none is active, it is noise."""
     names, parts = model.decider.names, []
     label_of = np.array([names.index(name if name in names else UNKNOWN) for name in examples.classes])

@@ -26,7 +26,7 @@ CHECKPOINT_FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """This process among those that train together."""
 
     rank: int
@@ -35,7 +35,7 @@ class Team:
     device: torch.device
 
     @classmethod
-    def join(cls, device: str | None = None) -> "Team":
+    def join(cls, device: str | None = None) -> "ProcessGroup":
         rank, size, local = (
             int(os.environ.get(key, default)) for key, default in (("RANK", 0), ("WORLD_SIZE", 1), ("LOCAL_RANK", 0))
         )
@@ -71,10 +71,16 @@ class Team:
 class Trainer:
     """Trains the parameters that require gradients, of a module whose call gives a batch's loss."""
 
-    def __init__(self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, team: Team) -> None:
+    def __init__(self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, processes: ProcessGroup) -> None:
         if not len(examples):
             raise WfmError("no examples are left to train on")
-        self.loss, self.examples, self.stage, self.seed, self.team = loss.to(team.device), examples, stage, seed, team
+        self.loss, self.examples, self.stage, self.seed, self.processes = (
+            loss.to(processes.device),
+            examples,
+            stage,
+            seed,
+            processes,
+        )
         self.parameters = [parameter for parameter in loss.parameters() if parameter.requires_grad]
         self.steps = max(len(examples) // stage.batch, 1)  # in an epoch
         self._new_optimisers()
@@ -88,19 +94,19 @@ class Trainer:
 
     def _batches(self, epoch: int) -> Iterator[Batch]:
         """Each process takes its share of each batch, in whole pairs."""
-        torch.manual_seed(hash((self.seed, epoch, self.team.rank)))
+        torch.manual_seed(hash((self.seed, epoch, self.processes.rank)))
         order = self.examples.shuffled(np.random.default_rng([self.seed, epoch]))
-        share = 2 * max(min(self.stage.batch, len(order)) // (2 * self.team.size), 1)
-        firsts = np.arange(self.steps) * self.stage.batch + self.team.rank * share
+        share = 2 * max(min(self.stage.batch, len(order)) // (2 * self.processes.size), 1)
+        firsts = np.arange(self.steps) * self.stage.batch + self.processes.rank * share
         for rows in order.take(firsts[:, None] + np.arange(share), mode="wrap"):
-            yield batch_of(self.examples, rows, self.team.device)
+            yield batch_of(self.examples, rows, self.processes.device)
 
     def step(self, batch: Batch, rate: float) -> float:
         value = self.loss(batch)
         self.loss.zero_grad()
         value.backward()
         value = value.detach()
-        self.team.average([value, *(p.grad for p in self.parameters if p.grad is not None)])
+        self.processes.average([value, *(p.grad for p in self.parameters if p.grad is not None)])
         nn.utils.clip_grad_norm_(self.parameters, 2.0)
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = rate
@@ -129,7 +135,7 @@ class Trainer:
 
     def fit(self, title: str, epochs: int, checkpoint: Path | None = None) -> list[float]:
         """Each epoch's mean loss. A checkpoint that exists is taken up where it stopped."""
-        state = self.team.from_first(_load_checkpoint(checkpoint) if self.team.rank == 0 else None)
+        state = self.processes.from_first(_load_checkpoint(checkpoint) if self.processes.rank == 0 else None)
         history: list[float] = []
         if isinstance(state, dict):
             self.loss.load_state_dict(state["module"])
@@ -140,7 +146,7 @@ class Trainer:
             rate = self.stage.learning_rate or (self.range_test() if epochs else 0)
         self.loss.train()
         total = epochs * self.steps
-        with Progress(title, total, len(history) * self.steps, shown=self.team.rank == 0) as progress:
+        with Progress(title, total, len(history) * self.steps, shown=self.processes.rank == 0) as progress:
             for epoch in range(len(history), epochs):
                 loss = 0.0
                 for step, batch in enumerate(self._batches(epoch)):
@@ -151,7 +157,7 @@ class Trainer:
                 if not math.isfinite(loss):
                     raise WfmError(f"training diverged at a learning rate of {rate:.2g}: lower it")
                 history.append(loss)
-                if checkpoint and self.team.rank == 0:
+                if checkpoint and self.processes.rank == 0:
                     self._save(checkpoint, rate, history)
         self.loss.eval()
         return history

@@ -1,4 +1,4 @@
-"""A network: an encoder from windows to evidence, and a head that decides from its mean."""
+"""A network: an encoder from windows to embeddings, and a head that decides from their mean."""
 
 import torch
 from torch import Tensor, nn
@@ -9,12 +9,12 @@ from .recipe import NetworkSpec
 
 
 class Head(nn.Module):
-    """Pooled evidence, with the log of its window count last, to logits and a signature."""
+    """A pooled embedding, with the log of its window count last, to logits and a signature."""
 
-    def __init__(self, evidence: int, classes: int) -> None:
+    def __init__(self, size: int, classes: int) -> None:
         super().__init__()
         width = 48 if classes <= 16 else 128
-        self.hidden = nn.Linear(evidence + 1, width)
+        self.hidden = nn.Linear(size + 1, width)
         self.classify = nn.Linear(width, classes)
         self.sign = nn.Linear(width, 24, bias=False)
 
@@ -24,11 +24,11 @@ class Head(nn.Module):
 
 
 class LinearHead(nn.Module):
-    """The paper's: dropout and one linear layer. The evidence is its own signature."""
+    """The paper's: dropout and one linear layer. The embedding is its own signature."""
 
-    def __init__(self, evidence: int, classes: int) -> None:
+    def __init__(self, size: int, classes: int) -> None:
         super().__init__()
-        self.dropout, self.classify = nn.Dropout(0.2), nn.Linear(evidence, classes)
+        self.dropout, self.classify = nn.Dropout(0.2), nn.Linear(size, classes)
 
     def forward(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
         return self.classify(self.dropout(pooled[:, :-1])), pooled[:, :-1]
@@ -41,10 +41,10 @@ class Network(nn.Module):
         self.head = (LinearHead if spec.kind in ("paper", "transformer") else Head)(self.encoder.size, classes)
 
     def forward(self, inputs: Inputs, pooled: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The windows' evidence; then logits and signatures, of each window and each pooled row."""
-        evidence = self.encoder(inputs)
-        logits, signatures = self.head(torch.cat([nn.functional.pad(evidence, (0, 1)), pooled]))
-        return evidence, logits, signatures
+        """The windows' embeddings; then logits and signatures, of each window and each pooled row."""
+        embeddings = self.encoder(inputs)
+        logits, signatures = self.head(torch.cat([nn.functional.pad(embeddings, (0, 1)), pooled]))
+        return embeddings, logits, signatures
 
 
 def parameter_count(module: nn.Module) -> int:

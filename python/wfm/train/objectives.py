@@ -63,8 +63,8 @@ class ContrastObjective(nn.Module):
         self.encoder, self.projector = encoder, Head(encoder.size, 1)
 
     def forward(self, batch: Batch) -> Tensor:
-        evidence = self.encoder(self.encoder.augment(batch.inputs)).view(*batch.truth.shape, -1)
-        _, signatures = self.projector(pool(evidence, (batch.truth != ABSENT).float()))
+        embeddings = self.encoder(self.encoder.augment(batch.inputs)).view(*batch.truth.shape, -1)
+        _, signatures = self.projector(pool(embeddings, (batch.truth != ABSENT).float()))
         return contrast(signatures, batch.pair)
 
 

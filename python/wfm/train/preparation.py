@@ -16,7 +16,7 @@ from .data.background import Background, ModulationBackground
 from .data.recorded import Use
 from .data.sources import open_source
 from .data.store import Store, build
-from .evaluation import Evaluation, judge
+from .evaluation import Evaluation, score_examples
 from .examples import Examples
 from .recipe import Recipe
 
@@ -146,9 +146,9 @@ def evaluate(
     )
     examples = _examples(replace(recipe, data=unseen, labels=()), work, Use.SCORING, keep=False)
     if (test := examples.column("test")).any():
-        return judge(loaded, examples.subset(test)), "the dataset's test rows"
+        return score_examples(loaded, examples.subset(test)), "the dataset's test rows"
     seen = _trained_on(loaded.card, recipe, examples)
     if seen.all():
         raise WfmError("the model was trained on all of this data: evaluate it on other recordings")
     rows = "the recordings or links that training left out" if seen.any() else "all of the data"
-    return judge(loaded, examples.subset(~seen)), rows
+    return score_examples(loaded, examples.subset(~seen)), rows

@@ -34,7 +34,7 @@ def _feeds(model: Model, examples: Examples) -> Iterator[dict[str, Array]]:
     chosen = rng.choice(np.argwhere(rows["truth"] != ABSENT), WINDOWS)
     for batch in chosen.reshape(-1, BATCH, 2):
         inputs = {name: rows[name][tuple(batch.T)].astype(np.float32) for name in model.card.front_end.shapes}
-        yield inputs | {"pooled": np.zeros((0, model.evidence_size + 1), np.float32)}
+        yield inputs | {"pooled": np.zeros((0, model.embedding_size + 1), np.float32)}
 
 
 def quantised(model: Model, examples: Examples) -> Model:

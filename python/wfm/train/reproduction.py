@@ -18,7 +18,7 @@ from .batches import batch_of
 from .data.fitting import Fit
 from .encoder_files import SCRATCH, save_encoder
 from .examples import Examples
-from .loop import Team
+from .loop import ProcessGroup
 from .networks import Network, parameter_count
 from .objectives import objective
 from .paper_tasks import TASKS, all_tasks, refitted, task_data
@@ -80,8 +80,8 @@ Job = Pretraining | Finetuning
 class Reproduction:
     """Results are saved as they come, so that a second call goes on where the first stopped."""
 
-    def __init__(self, given: dict[str, Path], size: Size, folder: Path, team: Team) -> None:
-        self._size, self._folder, self._team = size, folder, team
+    def __init__(self, given: dict[str, Path], size: Size, folder: Path, processes: ProcessGroup) -> None:
+        self._size, self._folder, self._processes = size, folder, processes
         self.data = task_data(given, size.scenes)
         folder.mkdir(parents=True, exist_ok=True)
         fits = [spec.fit for specs in self.data.values() for spec in specs]
@@ -101,7 +101,7 @@ class Reproduction:
         jobs = [job for job in dict.fromkeys(needed) if str(job) not in self.results]
         if jobs:
             self._tasks, self._unlabelled = all_tasks(self.data, self._folder)
-        count = 1 if self._team.device.type == "cuda" else processes or CORES
+        count = 1 if self._processes.device.type == "cuda" else processes or CORES
         first = [job for job in jobs if not getattr(job, "start", None)]
         left = len(jobs)
         for stage in [jobs] if count == 1 else [first, [job for job in jobs if job not in first]]:
@@ -116,7 +116,7 @@ class Reproduction:
     def _do(self, job: Job, in_worker: bool) -> tuple[Job, dict[str, Any]]:
         if in_worker:
             torch.set_num_threads(1)
-        clock = time.perf_counter if self._team.device.type == "cuda" else time.process_time
+        clock = time.perf_counter if self._processes.device.type == "cuda" else time.process_time
         began = clock()
         with hidden():
             result = self._pretrain(job) if isinstance(job, Pretraining) else self._finetune(job)
@@ -142,7 +142,7 @@ class Reproduction:
         recipe = replace(recipe, network=job.network, pretrain=replace(recipe.pretrain, objective=name))
         rows = rows.subset(np.array(rows.classes)[rows.column("label")] != job.without)
         recipe, used = self._budgeted(recipe, "pretrain", rows, self._size.pretraining)
-        encoder = train_encoder(recipe, used, self._team, losses=losses)
+        encoder = train_encoder(recipe, used, self._processes, losses=losses)
         save_encoder(encoder, recipe, self._folder / f"{job}.npz", losses)
         return {
             "parameters": parameter_count(objective(name, encoder, False)),
@@ -161,7 +161,7 @@ class Reproduction:
             finetune=replace(recipe.finetune, strategy=job.strategy, balance=True),
         )
         recipe, used = self._budgeted(recipe, "finetune", task.labelled, self._size.finetuning)
-        network = train_network(recipe, used, self._team, losses=losses)
+        network = train_network(recipe, used, self._processes, losses=losses)
         return {
             "window": balanced_accuracy(network, task.by_window),
             "recording": balanced_accuracy(network, task.by_recording),

@@ -15,10 +15,10 @@ from ..core.types import UNKNOWN, WfmError
 from .batches import fit_inputs
 from .encoder_files import check_replaceable, save_encoder, start_file
 from .encoders import Encoder
-from .evaluation import best_temperature, judge
+from .evaluation import best_temperature, score_examples
 from .examples import Examples
 from .export import to_onnx
-from .loop import Team, Trainer
+from .loop import ProcessGroup, Trainer
 from .networks import Network, parameter_count
 from .objectives import objective
 from .preparation import WORK, PathLike, RecipeLike, checksums, prepare, split
@@ -29,13 +29,13 @@ from .recipe import Recipe, load_recipe
 from .supervised import SupervisedLoss
 
 
-def _examples(recipe: Recipe, work: PathLike, team: Team, labelled: bool) -> Examples:
+def _examples(recipe: Recipe, work: PathLike, processes: ProcessGroup, labelled: bool) -> Examples:
     """The first process of each machine builds the store, and the others then find it."""
-    if team.local_rank:
-        team.wait()
-    examples = prepare(recipe, work, labelled, keep=team.size > 1)
-    if not team.local_rank:
-        team.wait()
+    if processes.local_rank:
+        processes.wait()
+    examples = prepare(recipe, work, labelled, keep=processes.size > 1)
+    if not processes.local_rank:
+        processes.wait()
     return examples
 
 
@@ -59,7 +59,11 @@ def _network(recipe: Recipe, classes: int) -> Network:
 
 
 def train_encoder(
-    recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None, losses: list[float] | None = None
+    recipe: Recipe,
+    examples: Examples,
+    processes: ProcessGroup,
+    work: PathLike | None = None,
+    losses: list[float] | None = None,
 ) -> Encoder:
     """Each epoch's loss is added to `losses`."""
     encoder = _network(recipe, 1).encoder
@@ -69,7 +73,7 @@ def train_encoder(
         examples,
         recipe.pretrain,
         recipe.seed,
-        team,
+        processes,
     )
     history = trainer.fit("pre-training", recipe.pretrain.epochs, _checkpoint(recipe, examples, work, "pretrain"))
     if losses is not None:
@@ -78,7 +82,11 @@ def train_encoder(
 
 
 def train_network(
-    recipe: Recipe, examples: Examples, team: Team, work: PathLike | None = None, losses: list[float] | None = None
+    recipe: Recipe,
+    examples: Examples,
+    processes: ProcessGroup,
+    work: PathLike | None = None,
+    losses: list[float] | None = None,
 ) -> Network:
     network, settings = _network(recipe, len(examples.classes)), recipe.finetune
     if start := start_file(recipe):
@@ -89,7 +97,7 @@ def train_network(
     stages = {"lp": {"probing": settings.epochs}, "ft": {"fine-tuning": settings.epochs}}
     for stage, epochs in stages.get(settings.strategy, {"probing": settings.probe_epochs, **stages["ft"]}).items():
         network.encoder.requires_grad_(stage != "probing")
-        trainer = Trainer(loss, examples, settings, recipe.seed, team)
+        trainer = Trainer(loss, examples, settings, recipe.seed, processes)
         history = trainer.fit(stage, epochs, _checkpoint(recipe, examples, work, stage))
         if losses is not None:
             losses += history
@@ -126,24 +134,24 @@ def _check_replaceable(output: PathLike, classes: tuple[str, ...] | None = None)
 
 def pretrain(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> bool:
     """Train an encoder without labels, and write it to `output`. Only the first process does, and returns True."""
-    recipe, team = load_recipe(recipe), Team.join(device)
+    recipe, processes = load_recipe(recipe), ProcessGroup.join(device)
     check_replaceable(output)
-    training, _, _ = _examples(recipe, work, team, labelled=False).split(recipe.held_out, recipe.seed)
-    encoder = train_encoder(recipe, training, team, work, losses := list[float]())
-    if team.rank == 0:
+    training, _, _ = _examples(recipe, work, processes, labelled=False).split(recipe.held_out, recipe.seed)
+    encoder = train_encoder(recipe, training, processes, work, losses := list[float]())
+    if processes.rank == 0:
         save_encoder(encoder, recipe, output, losses)
-    return team.rank == 0
+    return processes.rank == 0
 
 
 def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device: str | None = None) -> Model | None:
     """Train, calibrate and score a model, and write it to `output`. Only the first process returns it."""
-    recipe, team = load_recipe(recipe), Team.join(device)
+    recipe, processes = load_recipe(recipe), ProcessGroup.join(device)
     _check_replaceable(output)
-    examples = _examples(recipe, work, team, labelled=True)
+    examples = _examples(recipe, work, processes, labelled=True)
     _check_replaceable(output, examples.classes)
     training, held, test = split(recipe, examples)
-    network = train_network(recipe, training, team, work)
-    if team.rank:
+    network = train_network(recipe, training, processes, work)
+    if processes.rank:
         return None
     announce("exporting and scoring the model")
     model = to_model(network, recipe, examples.classes)
@@ -151,12 +159,12 @@ def finetune(recipe: RecipeLike, output: PathLike, work: PathLike = WORK, device
         model = quantised(model, training)
     card, scores = model.card, dict[str, object](trained_on=checksums(recipe, training))
     if len(held):
-        temperature = card.thresholds.temperature * best_temperature(judge(model, held))
+        temperature = card.thresholds.temperature * best_temperature(score_examples(model, held))
         card = replace(card, thresholds=replace(card.thresholds, temperature=temperature))
     own = held.column("source") < len(recipe.data)
     for name, rows in (("held_out", held.subset(own)), ("background", held.subset(~own)), ("test", test)):
         if len(rows):
-            scores[name] = judge(model, rows).summary()
+            scores[name] = score_examples(model, rows).summary()
     model = model.with_card(replace(card, scores=scores))
     with locked(output):
         _check_replaceable(output, examples.classes)  # it may have been taught meanwhile

@@ -20,10 +20,10 @@ NOISE_WEIGHT = 2.5  # the air holds far more noise than the examples do
 _NO_CLASS = -3
 
 
-def pool(evidence: Tensor, chosen: Tensor) -> Tensor:
+def pool(embeddings: Tensor, chosen: Tensor) -> Tensor:
     """The mean of the chosen windows of each example, and the count feature."""
     count = chosen.sum(1, keepdim=True).clamp(min=1)
-    return torch.cat([(evidence * chosen[..., None]).sum(1) / count, count.clamp(max=POOLED_MOST).log()], 1)
+    return torch.cat([(embeddings * chosen[..., None]).sum(1) / count, count.clamp(max=POOLED_MOST).log()], 1)
 
 
 def contrast(signatures: Tensor, group: Tensor, temperature: float = 0.1) -> Tensor:
@@ -78,8 +78,8 @@ class SupervisedLoss(nn.Module):
         inputs = batch.inputs
         if self.carrier_offset is not None:
             inputs = inputs | {"channels": detuned(inputs["channels"], windows, self.carrier_offset)}
-        evidence = encoder(encoder.augment(inputs))
-        logits, _ = head(functional.pad(evidence, (0, 1)))
+        embeddings = encoder(encoder.augment(inputs))
+        logits, _ = head(functional.pad(embeddings, (0, 1)))
         loss = self._cross_entropy(logits, batch.truth.flatten())
         if windows == 1:
             return loss
@@ -88,7 +88,7 @@ class SupervisedLoss(nn.Module):
         # Each example is pooled twice: whole, and over a short run of windows, as a brief burst gives.
         rank = heard.cumsum(1) - (torch.rand(examples, 1, device=heard.device) * heard.sum(1, keepdim=True)).floor()
         chosen = torch.cat([heard, heard & (rank > 0) & (rank <= torch.randint_like(rank[:, :1], 2, 5))])
-        logits, signatures = head(pool(evidence.view(examples, windows, -1).repeat(2, 1, 1), chosen.float()))
+        logits, signatures = head(pool(embeddings.view(examples, windows, -1).repeat(2, 1, 1), chosen.float()))
         truth, label = batch.truth.repeat(2, 1), batch.label.repeat(2)
         holds_subject = (chosen & (truth == label[:, None])).any(1)
         unsure = (chosen & (truth == IGNORED)).any(1) | ~chosen.any(1)

@@ -22,7 +22,7 @@ from ...recordings.names import UNTYPED
 from ...recordings.opening import naming
 from ...recordings.playback import events_of
 from ...recordings.sigmf_files import whole_number
-from ...synth.augment import reheard, retimed
+from ...synth.augment import augmented, time_stretched
 from ...synth.draw import chance, log_uniform, pick
 from ...synth.waveforms import WAVEFORMS
 from .clips import IGNORED, Clip, Source, files_identity
@@ -199,12 +199,12 @@ class Recorded(Source):
         """As another receiver might have heard it. Some are at another rate, or as the scanner extracts them."""
         length, new_rate = len(samples), rate
         if part.lookalike:
-            samples = retimed(rng, samples, round(log_uniform(rng, *OTHER_SPEED) ** pick(rng, [-1, 1]), 2))
+            samples = time_stretched(rng, samples, round(log_uniform(rng, *OTHER_SPEED) ** pick(rng, [-1, 1]), 2))
         scale = len(samples) / length
         if rate and chance(rng, 0.35):
             new_rate = float(f"{rate * log_uniform(rng, min(max(2 * bandwidth(samples), 0.03), 1), 1.5):.2g}")
             scale *= new_rate / rate
-        heard = reheard(rng, samples, rate, new_rate)[: max(int(length * scale), 64)]
+        heard = augmented(rng, samples, rate, new_rate)[: max(int(length * scale), 64)]
         clip = replace(self._clip(part, heard, new_rate, scale, window), copy=True)
         return as_extracted(clip, window) if part.label != NOISE and chance(rng, EXTRACTED_SHARE) else clip
 
