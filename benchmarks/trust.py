@@ -16,7 +16,7 @@ SEED = 1001
 load = cache(wfm.load)
 
 
-def arriving(model: str, kind: type | None, windows: int | None, case: tuple[str, int]) -> list[wfm.Event]:
+def trial(model: str, kind: type | None, windows: int | None, case: tuple[str, int]) -> list[wfm.Event]:
     label, index = case
     rng = np.random.default_rng([SEED, index, *label.encode()])
     scene = capture(rng, label, kind and kind(rng), windows=windows)
@@ -32,7 +32,7 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 def main(model: str = "technology", noise_samples: str = "3e8") -> None:
     scenes = int(float(noise_samples) / 128 / 4096)
     for kind in (Silence, Carrier):
-        alarms = on_all_cores(partial(arriving, model, kind, 128), (("noise", index) for index in range(scenes)))
+        alarms = on_all_cores(partial(trial, model, kind, 128), (("noise", index) for index in range(scenes)))
         events = [event for scene in alarms for event in scene]
         named, receivers = sum(event.label != "unknown" for event in events), sum(map(bool, alarms))
         print(
@@ -43,7 +43,7 @@ def main(model: str = "technology", noise_samples: str = "3e8") -> None:
 
     tree, pairs, unknown = load(model).tree, [], []
     for label in sorted(set(tree.all) - {"noise"}):
-        scenes_heard = on_all_cores(partial(arriving, model, None, None), ((label, index) for index in range(60)))
+        scenes_heard = on_all_cores(partial(trial, model, None, None), ((label, index) for index in range(60)))
         unknown += [(time := event_time(scene))["unknown"] / time.total() for scene in scenes_heard if scene]
         named = (event for scene in scenes_heard for event in scene[:3] if event.label != "unknown")
         pairs += [(e.confidence, tree.refines(label, e.label) or tree.refines(e.label, label)) for e in named]
