@@ -85,7 +85,7 @@ def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[in
 def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
     """A keyed carrier without the harmonics and the noise that widen its band, and the samples that each value spans.
 
-    None unless one line holds half of the power, and the band is many times as wide. `width` is in cycles a sample.
+    None unless one line holds a quarter of the power, and the band is many times as wide. `width` is in cycles a sample.
     """
     span = round(WIDENED / width)
     if len(samples) < 64 * span or span > 256:
@@ -94,7 +94,7 @@ def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
     spectra = fft(frames[:: len(frames) // 256 + 1])
     power = (spectra.real**2 + spectra.imag**2).sum(axis=0)
     line = int(power.argmax())
-    if not 2 * power.take(range(line - 1, line + 2), mode="wrap").sum() > power.sum():
+    if not 4 * power.take(range(line - 1, line + 2), mode="wrap").sum() > power.sum():
         return None
     return moving_mean(shifted(samples, -line / len(power)), span)[:: span // 4], span
 

@@ -76,6 +76,8 @@ class Association:
         shared = part.shared_width(whole)
         if label == CARRIER or during <= INSIDE * part.length or 3 * shared <= min(part.width, whole.width):
             return False
+        if part.power > LIKE_POWER**2 * whole.power and not habits.is_cell:
+            return False  # the other is rather its leak, or the noise around it
         is_stronger = part.power > whole.power * (LIKE_POWER if piece.label == UNKNOWN else 1)
         stands_on_it = is_stronger and LIKE_WIDTH * part.width < whole.width
         if stands_on_it and (label == UNKNOWN or 4 * part.length > whole.length) and not habits.is_cell:
