@@ -230,3 +230,13 @@ def test_brief_or_looped_noise_gives_nothing(rate):
     brief = [gaussian(rng, int(count)) for count in np.geomspace(30, 60_000, 40)]
     for samples in (*brief, np.resize(gaussian(rng, 60_000), 700_000)):
         assert wfm.scan(samples, rate, model()) == wfm.classify(samples, rate, model()) == [], len(samples)
+
+
+@pytest.mark.parametrize(("width", "snr"), [(200e3, 7), (0, 20)])
+def test_bursts_that_stand_on_a_faint_wide_signal_or_on_their_own_leak_are_found(width, snr):
+    air = Air(1e6, 1.2)
+    air.add(air.ofdm(1000, 200, 50) if width else air.carrier(), snr, width or 3e3, 200e3)
+    for start in (0.3, 0.6, 0.9):
+        air.add(air.ook(450e-6), 42, 3e3, 200e3, start)
+    found = [event.sample_start / 1e6 for event in wfm.scan(air.samples, 1e6) if 40e3 < event.sample_count < 70e3]
+    assert all(any(abs(time - start) < 0.005 for time in found) for start in (0.3, 0.6, 0.9))

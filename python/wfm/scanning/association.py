@@ -76,10 +76,11 @@ class Association:
         shared = part.shared_width(whole)
         if label == CARRIER or during <= INSIDE * part.length or 3 * shared <= min(part.width, whole.width):
             return False
-        if part.power > LIKE_POWER**2 * whole.power and not habits.is_cell:
+        # The narrower it is than the other, the less it must outdo that in power.
+        margin = max(LIKE_POWER**2 * min(part.width / whole.width, 1), 2)
+        if part.power > margin * whole.power and not habits.is_cell:
             return False  # the other is rather its leak, or the noise around it
-        is_stronger = part.power > whole.power * (LIKE_POWER if piece.label == UNKNOWN else 1)
-        stands_on_it = is_stronger and LIKE_WIDTH * part.width < whole.width
+        stands_on_it = part.power > whole.power and LIKE_WIDTH * part.width < whole.width and piece.label != UNKNOWN
         if stands_on_it and (label == UNKNOWN or 4 * part.length > whole.length) and not habits.is_cell:
             return False
         if 4 * part.length < whole.length and whole.power / LIKE_POWER**1.5 < part.power < 2 * whole.power:
