@@ -85,7 +85,7 @@ def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[in
 def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
     """A keyed carrier without the harmonics and the noise that widen its band, and the samples that each value spans.
 
-    None unless one line holds a quarter of the power, and the band is many times as wide. `width` is in cycles a sample.
+    None unless one line holds a quarter of the power. `width` is in cycles a sample.
     """
     span = round(WIDENED / width)
     if len(samples) < 64 * span or span > 256:
