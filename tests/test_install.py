@@ -110,4 +110,4 @@ def test_without_gnu_radio(wheel):
     assert "lora: 1 transmission" in call(folder / "wfm", "scan", write_sigmf("x", stream()))
     assert "needs GNU Radio" in call(folder / "wfm", "demo", check=False)
     assert "FAULT  GNU Radio" in call(folder / "wfm", "doctor", check=False)
-    assert "DVB-T needs GNU Radio" in call(folder / "wfm", "synth", "dvbt", "-o", "made", check=False)
+    assert "television needs GNU Radio" in call(folder / "wfm", "synth", "dvbt", "-o", "made", check=False)
