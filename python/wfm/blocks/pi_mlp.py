@@ -143,11 +143,8 @@ class pi_mlp(gr.hier_block2):
         inputs = gr.io_signature(1, 1, gr.sizeof_gr_complex * form.length)
         gr.hier_block2.__init__(self, "pi_mlp", inputs, network.output_signature())
         self._network, self.places, self.model, self.labels = network, network.places, loaded, labels
-        self.vector_length, self.score_length, self.embedding_length = (
-            form.length,
-            lengths["scores"],
-            lengths["embeddings"],
-        )
+        self.vector_length = form.length
+        self.score_length, self.embedding_length = lengths["scores"], lengths["embeddings"]
         self.set_samp_rate(samp_rate)
         self.set_center_freq(center_freq)
         keep_alive(self, network)

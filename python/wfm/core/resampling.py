@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from .fft import fast_size, fft, ifft
 from .types import Array
 
 FURTHEST = 8  # the largest factor by which a rate is raised or lowered
@@ -25,10 +26,8 @@ def span_at(rates: tuple[float, ...], rate: float, window: int) -> int:
     ratio = min(max(rate / rates[nearest_rate(rates, rate)], 1 / FURTHEST), FURTHEST)
     if abs(ratio - 1) * window < STEP / 2:
         return window
-    import scipy.fft  # it takes longer to import than most files to classify
-
     steps = ratio * window / STEP
-    fast = {scipy.fft.next_fast_len(max(count, 1)) for count in range(int(0.9 * steps), int(steps) + 2)}
+    fast = {fast_size(max(count, 1)) for count in range(int(0.9 * steps), int(steps) + 2)}
     return STEP * int(min(fast, key=lambda count: (abs(count - steps), count)))
 
 
@@ -36,9 +35,7 @@ def resampled(windows: Array, length: int) -> Array:
     """(N, any even length) samples as (N, length), at the same level. What lies outside the new band is dropped."""
     if windows.shape[1] == length:
         return windows
-    import scipy.fft
-
-    spectra = scipy.fft.fft(windows.astype(np.complex64, copy=False), norm="forward")
+    spectra = fft(windows.astype(np.complex64, copy=False), mean=True)
     half, kept = min(windows.shape[1], length) // 2, np.zeros((len(windows), length), np.complex64)
     kept[:, :half], kept[:, -half:] = spectra[:, :half], spectra[:, -half:]
-    return scipy.fft.ifft(kept, norm="forward", overwrite_x=True)
+    return ifft(kept, in_place=True)

@@ -9,7 +9,8 @@ from functools import cache, partial
 from typing import TypeVar
 
 T = TypeVar("T")
-CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+ALL_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = min(ALL_CORES, 8)  # that threads use
 
 
 @cache

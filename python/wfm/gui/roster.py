@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from ..core.events import Event, joined
+from ..extracting.passband import edges
 from ..surveying.likeness import Profile, is_one_emitter
 
 MOST_EMITTERS, MOST_IDS = 200, 2000
@@ -21,9 +22,8 @@ class Heard:
 
 
 def _profile(event: Event) -> Profile:
-    (low, high), rate = event.band or (-0.5, 0.5), event.sample_rate or 1
-    centre = (event.frequency or 0) + (low + high) / 2 * rate
-    return Profile(event.label, event.family, centre, max((high - low) * rate, 1), event)
+    low, high = edges(event)
+    return Profile(event.label, event.family, (event.frequency or 0) + (low + high) / 2, max(high - low, 1), event)
 
 
 def _detail(profile: Profile) -> tuple[bool, bool, bool]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core import _kernels
 from ..core.fft import fast_size, fft, ifft
+from ..core.intervals import union
 from ..core.types import Array
 
 OVERSAMPLING = 4  # the channel's rate over the signal's width
@@ -81,8 +82,7 @@ class Channel:
         """Their first samples, and those after their last. There is at least one."""
         edges = np.flatnonzero(np.diff(self.is_on, prepend=False, append=False))
         starts, stops = (edges if len(edges) else np.arange(2)).reshape(-1, 2).T
-        is_pause = starts[1:] - stops[:-1] >= SHORTEST_PAUSE
-        return starts[np.append(True, is_pause)], stops[np.append(is_pause, True)]
+        return union(starts, stops, SHORTEST_PAUSE - 1)
 
     @property
     def longest_burst(self) -> "Channel":

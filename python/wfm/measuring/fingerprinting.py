@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.catalogue import built_in, family_of
 from ..core.fingerprint import Fingerprint
+from ..core.intervals import union
 from ..core.labels import Identity
 from ..core.measurements import Measurements
 from ..core.signatures import pack
@@ -53,8 +54,8 @@ def _message_pulses(pulses: Pulses, kinds: tuple[tuple[float, float, float], ...
 def _burst_length(signal: Signal, is_whole: bool) -> float | None:
     """Bursts that follow each other closely are its pulses."""
     if len(signal.pulses.starts) > len(signal.earlier.starts) + 1:
-        (starts, stops), is_gap = signal.pulses, signal.pulses.gaps > DIP * signal.pulses.widths.max()
-        return next(iter(commonest(stops[np.append(is_gap, True)] - starts[np.append(True, is_gap)])[0]), None)
+        starts, stops = union(*signal.pulses, DIP * signal.pulses.widths.max())
+        return next(iter(commonest(stops - starts)[0]), None)
     return float(f"{signal.duration:.4g}") if is_whole else None
 
 

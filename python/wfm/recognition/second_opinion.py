@@ -14,7 +14,7 @@ LASTING = 0.02  # seconds, in which the scanner would know any standard, and any
 
 
 def _strongest(model: Model, samples: Array, segment: Segment, during: range) -> Event | None:
-    from ..scanning.scanner import Scanner  # scipy takes longer to import than a file of noise to classify
+    from ..scanning.scanner import Scanner  # a file of noise never needs it
 
     def energy(event: Event) -> float:
         shared = min(event.sample_stop, during.stop) - max(event.sample_start, during.start)

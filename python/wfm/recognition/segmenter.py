@@ -75,11 +75,8 @@ class Segmenter:
                     group = Group(index, index, group.stop, stop, *kept)
                     self._rival = None
             if group is None:
-                group, against, agrees = (
-                    Group(index, index, start, stop, report_interval=self._report_intervals[best]),
-                    False,
-                    True,
-                )
+                group = Group(index, index, start, stop, report_interval=self._report_intervals[best])
+                against, agrees = False, True
             self._against = self._against + against if self._rival else 1
             if agrees or (self._rival and index - self._rival.first > CARRIED):
                 self._rival = None

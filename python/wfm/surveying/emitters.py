@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..core.intervals import total, union
 from ..core.types import UNKNOWN, Array
 from ..core.units import seconds_text, with_prefix
 from .grouping import Group, middle
-from .rhythm import period, total, union
+from .rhythm import period
 from .side_effects import NEAR, is_like_clicks
 
 Status = Literal["new", "known", "gone", "not compared"]

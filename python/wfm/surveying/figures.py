@@ -8,9 +8,9 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from PIL import Image
 
+from ..core.intervals import total, union
 from ..core.types import Array
 from .emitters import Emitter, time_text
-from .rhythm import total, union
 from .survey import Survey
 from .surveyor import PICTURE
 

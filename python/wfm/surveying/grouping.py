@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from ..core.catalogue import kind_of, lineage
+from ..core.intervals import union
 from ..core.types import UNKNOWN, Array
 from .likeness import Profile, has_like_width, is_alike, is_one_emitter, reach
-from .rhythm import union
 from .sightings import SCALARS, WIDTHS, Table
 
 LONGEST_PAUSE = 15.0  # seconds between two events of one id; after more, a new run has given the id again

@@ -15,6 +15,7 @@ import numpy as np
 from ..core.catalogue import colour, kind_of
 from ..core.files import check_writable, replacing
 from ..core.fingerprint import Fingerprint
+from ..core.intervals import union
 from ..core.lessons import Comparison
 from ..core.model import Model
 from ..core.schema import parse
@@ -24,7 +25,6 @@ from ..teaching.candidates import MOST_VIEWS
 from ..teaching.storing import network_digest
 from . import figures
 from .emitters import Emitter, period_text, time_text
-from .rhythm import union
 from .survey import Survey
 
 MOST_ROWS, MOST_BANDS, MOST_TIMELINES, MOST_SOURCES, BUSIEST = 500, 6, 60, 40, 5

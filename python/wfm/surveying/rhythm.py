@@ -1,4 +1,4 @@
-"""Stretches of time: their union, and the period at which they come."""
+"""The period at which transmissions come."""
 
 import numpy as np
 
@@ -6,20 +6,6 @@ from ..core.types import Array
 
 ON_TIME, MOSTLY = 0.06, 0.75  # the error of a start, as a share of the period; and the share that must be on time
 MOST_MISSED = 4  # periods in an interval
-
-
-def union(starts: Array, stops: Array, pause: float = 0.0) -> tuple[Array, Array]:
-    """The `starts` are in order. Stretches that are at most `pause` apart become one."""
-    if not len(starts):
-        return starts, stops
-    reach = np.maximum.accumulate(stops)
-    breaks = np.flatnonzero(starts[1:] > reach[:-1] + pause)
-    return starts[np.append(0, breaks + 1)], reach[np.append(breaks, -1)]
-
-
-def total(starts: Array, stops: Array) -> float:
-    first, last = union(starts, stops)
-    return float((last - first).sum())
 
 
 def period(starts: Array, clocks: Array) -> float | None:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..core.files import files_below
+from ..core.intervals import total
 from ..core.model import Model, ModelLike, load
 from ..core.types import Array, WfmError
 from ..recordings import is_recording, main_file, open_recording
@@ -19,7 +20,6 @@ from ..recordings.playback import events_of
 from .emitters import Emitter, emitter_of, without_strays
 from .grouping import groups_of, is_same, transmissions
 from .logs import LogReader, is_log
-from .rhythm import total
 from .side_effects import are_side_effects
 from .sightings import Sample, Sightings
 from .surveyor import Surveyor, Waterfall

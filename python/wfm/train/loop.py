@@ -74,13 +74,8 @@ class Trainer:
     def __init__(self, loss: nn.Module, examples: Examples, stage: Stage, seed: int, processes: ProcessGroup) -> None:
         if not len(examples):
             raise WfmError("no examples are left to train on")
-        self.loss, self.examples, self.stage, self.seed, self.processes = (
-            loss.to(processes.device),
-            examples,
-            stage,
-            seed,
-            processes,
-        )
+        self.loss, self.examples, self.stage = loss.to(processes.device), examples, stage
+        self.seed, self.processes = seed, processes
         self.parameters = [parameter for parameter in loss.parameters() if parameter.requires_grad]
         self.steps = max(len(examples) // stage.batch, 1)  # in an epoch
         self._new_optimisers()

@@ -1,15 +1,15 @@
 """One function over many items, in a process for each core."""
 
 import multiprocessing
-import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from ..core.threads import ALL_CORES
+
 T = TypeVar("T")
 R = TypeVar("R")
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _work: list[Callable[[Any], Any]] = []  # in a worker process, what it does
 
 
@@ -25,7 +25,7 @@ def _do(item: Any) -> Any:
 
 @contextmanager
 def in_processes(
-    work: Callable[[T], R], items: Sequence[T], count: int = CORES, ordered: bool = True
+    work: Callable[[T], R], items: Sequence[T], count: int = ALL_CORES, ordered: bool = True
 ) -> Iterator[Iterator[R]]:
     """The results as they come. One process is this one, and so is all that a worker asks for."""
     if count == 1 or _work:

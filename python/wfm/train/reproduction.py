@@ -12,6 +12,7 @@ import torch
 
 from ..core.files import replacing
 from ..core.front_ends import FrontEndSpec
+from ..core.threads import ALL_CORES
 from ..core.types import WfmError
 from ..timing import call_times
 from .batches import batch_of
@@ -22,7 +23,7 @@ from .loop import ProcessGroup
 from .networks import Network, parameter_count
 from .objectives import objective
 from .paper_tasks import TASKS, all_tasks, refitted, task_data
-from .processes import CORES, in_processes
+from .processes import in_processes
 from .progress import announce, hidden
 from .recipe import NetworkSpec, Recipe, load_recipe
 from .runs import train_encoder, train_network
@@ -101,7 +102,7 @@ class Reproduction:
         jobs = [job for job in dict.fromkeys(needed) if str(job) not in self.results]
         if jobs:
             self._tasks, self._unlabelled = all_tasks(self.data, self._folder)
-        count = 1 if self._processes.device.type == "cuda" else processes or CORES
+        count = 1 if self._processes.device.type == "cuda" else processes or ALL_CORES
         first = [job for job in jobs if not getattr(job, "start", None)]
         left = len(jobs)
         for stage in [jobs] if count == 1 else [first, [job for job in jobs if job not in first]]:
