@@ -29,7 +29,7 @@ MODEL, PIECE = wfm.load(), 1 << 21
 STAGES = {
     "spectrogram": (transform.Transform, "_transform"),
     "detection": (detector.Detector, "detect"),
-    "extraction": (finder.Finder, "_bursts"),
+    "extraction": (finder.Finder, "bursts"),
     "network": (scanner.Scanner, "_pieces"),
     "naming": (naming.Naming, "name"),
     "merging": (merger.Merger, "add"),
@@ -47,7 +47,8 @@ def run(band: Scene, seconds: float) -> tuple[float, float, list]:
     began = time.perf_counter(), time.process_time()
     for _ in range(turns):
         for first in range(0, len(band.samples), PIECE):
-            events += [event.label for event in listener.feed(band.samples[first : first + PIECE])]
+            events += [event.label for event in listener.push(band.samples[first : first + PIECE])]
+    events += [event.label for event in listener.wait()]
     played = turns * len(band.samples) / band.rate
     return (time.perf_counter() - began[0]) / played, (time.process_time() - began[1]) / played, events
 
@@ -76,7 +77,7 @@ def stages() -> None:
         return call
 
     with ExitStack() as stack:
-        stack.enter_context(patch.object(finder, "ahead", lambda steps, _: steps))
+        stack.enter_context(patch.object(scanner, "CORES", 1))
         stack.enter_context(patch("gnuradio.wfm.core.threads.CORES", 1))
         for stage, (kind, name) in STAGES.items():
             stack.enter_context(patch.object(kind, name, timed(stage, getattr(kind, name))))

@@ -1,6 +1,7 @@
-pybind11_add_module(_kernels MODULE NO_EXTRAS module.cc bind_arrays.cc bind_front_ends.cc bind_spectrogram.cc bind_regions.cc bind_series.cc)
+pybind11_add_module(_kernels MODULE NO_EXTRAS module.cc bind_arrays.cc bind_front_ends.cc bind_spectrogram.cc
+    bind_rings.cc bind_regions.cc bind_bursts.cc bind_series.cc bind_symbols.cc bind_sync.cc)
 # As one unit, since pybind11's headers take most of the time to compile.
-set_target_properties(_kernels PROPERTIES UNITY_BUILD ON)
+set_target_properties(_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(_kernels PRIVATE -O3 -fno-math-errno -fno-trapping-math -fopenmp-simd)
 
 # One source, compiled for each instruction set; module.cc picks among them at run time.

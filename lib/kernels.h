@@ -65,7 +65,7 @@ struct Kernels {
 
     // The scanner's: bind_spectrogram.cc says what each does.
     float (*mean)(const float* iq, int count, float* out);
-    void (*taper)(const float* iq, const float* weights, int count, float* out);
+    void (*taper)(const float* iq, float offset_re, float offset_im, const float* weights, int count, float* out);
     void (*mean_power)(const float* spectra, int frames, int bins, float* power);
     void (*overlap_add)(const float* frames, int count, int half, float gain, bool turning, float* out);
 };

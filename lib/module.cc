@@ -44,6 +44,10 @@ PYBIND11_MODULE(_kernels, m) {
     bind_arrays(m);
     bind_front_ends(m);
     bind_spectrogram(m);
+    bind_rings(m);
     bind_regions(m);
+    bind_bursts(m);
     bind_series(m);
+    bind_symbols(m);
+    bind_sync(m);
 }

@@ -12,34 +12,15 @@
 #include <utility>
 #include <vector>
 
+#include "cells.h"
+
 namespace wfm {
 
-// Levels are powers over the floor's.
-constexpr float kSeedLevel = 2.7f;      // the mean of 32 cells, which noise reaches once in 10^9
-constexpr float kFaintestLevel = 2.3f;  // the mean of a whole tile, and of a box
 constexpr float kFloorError = 1.4f;     // a box must be evident over a floor that is this much higher
 constexpr float kContrast = 50;         // a box ends where the level has fallen towards this far: at about -11 dB
 constexpr float kEvidence = 11;         // the log-likelihood ratio that ends a walk, or resumes it after a hole
 constexpr float kHole = 0.045f;         // of its width: a hole in a spectrum, such as OFDM's at its centre
 constexpr int kLineBins = 5;            // the widest that a bare tone is
-constexpr float kClaimed = 0;           // no other cell is 0
-constexpr int kTileRows = 16, kTileBins = 32;
-
-struct Span {
-    int first, last;  // `last` is the one after it
-
-    int size() const { return last - first; }
-    bool holds(const Span& other) const { return first <= other.first + 2 && other.last <= last + 2; }  // about
-    bool operator==(const Span& other) const { return first == other.first && last == other.last; }
-};
-
-struct Box {
-    Span rows, bins;
-    float level;
-    bool ended;  // the rows after it show that it has
-
-    bool operator==(const Box& other) const { return rows == other.rows && bins == other.bins; }
-};
 
 // What a box outlasts. `cycles` is the area, in cells, of the smallest packet.
 struct Gaps {
@@ -56,9 +37,8 @@ struct Gaps {
 
 class RegionFinder {
 public:
-    // `cells` is (rows, bins), and is used up. `dof` is the number of independent samples in a cell.
-    RegionFinder(float* cells, int rows, int bins, float dof, Gaps gaps)
-        : cells_(cells), rows_(rows), bins_(bins), dof_(dof), gaps_(gaps), spectrum_(bins), known_(bins / kTileBins) {}
+    // The levels are used up. `dof` is the number of independent samples in a cell.
+    RegionFinder(Levels& levels, float dof, Gaps gaps) : levels_(levels), rows_(levels.rows), bins_(levels.bins), dof_(dof), gaps_(gaps) {}
 
     // `found(box)` is called for each box before it is claimed.
     template <class Found>
@@ -66,82 +46,32 @@ public:
         std::priority_queue<std::tuple<float, int, int>> tiles;
         for (int row = 0; row < rows_; row += kTileRows)
             for (int bin = 0; bin < bins_; bin += kTileBins)
-                if (const float level = seed_in(row, bin).level) tiles.emplace(level, row, bin);
+                if (const float level = levels_.seed_in(row, bin).level) tiles.emplace(level, row, bin);
 
         while (!tiles.empty()) {
             const auto [queued, row, bin] = tiles.top();
             tiles.pop();
-            const Box seed = seed_in(row, bin);
+            const Box seed = levels_.seed_in(row, bin);
             if (!seed.level) continue;
             tiles.emplace(seed.level, row, bin);
             if (seed.level < queued) continue;  // an earlier box has taken part of it
             const Box box = grow(seed);
             if (!is_evident(box)) {
-                scale(seed.rows, seed.bins, 1 / seed.level);
+                levels_.scale(seed.rows, seed.bins, 1 / seed.level);
                 continue;
             }
             found(box);
             flatten_skirts(box);
-            for (int r = box.rows.first; r < box.rows.last; ++r) std::fill_n(at(r) + box.bins.first, box.bins.size(), kClaimed);
+            levels_.scale(box.rows, box.bins, kClaimed);
         }
     }
 
 private:
-    // Over some unclaimed cells.
-    struct Sum {
-        float power = 0, count = 0;
-
-        float mean() const { return count ? power / count : 0; }
-        void operator+=(const Sum& other) { power += other.power, count += other.count; }
-    };
-
-    float* at(int row) const { return cells_ + std::ptrdiff_t{row} * bins_; }
-
     Span padded(Span rows) const { return {std::max(rows.first - 1, 0), std::min(rows.last + 1, rows_)}; }
 
-    void scale(Span rows, Span bins, float gain) {
-        for (int r = rows.first; r < rows.last; ++r)
-            for (int b = bins.first; b < bins.last; ++b) at(r)[b] *= gain;
-    }
+    Sum across(int row, int first, int last) const { return levels_.across(row, first, last); }
 
-    // The strongest block of a tile: 1 row by 32 bins, 4 by 8, 16 by 2, or all of it. Level 0 if none will do.
-    Box seed_in(int row, int bin) const {
-        Box best{};
-        const auto offer = [&](float sum, int r, int rows, int b, int bins, float least) {
-            const float level = sum / (rows * bins);
-            if (level > least && level > best.level) best = {{r, std::min(r + rows, rows_)}, {bin + b, bin + b + bins}, level, false};
-        };
-        float tall[kTileBins] = {};
-        for (int first = row; first < std::min(row + kTileRows, rows_); first += 4) {
-            float square[kTileBins] = {};
-            for (int r = first; r < std::min(first + 4, rows_); ++r) {
-                const float* const cells = at(r) + bin;
-                for (int b = 0; b < kTileBins; ++b) square[b] += cells[b];
-                offer(total(cells, kTileBins), r, 1, 0, kTileBins, kSeedLevel);
-            }
-            for (int b = 0; b < kTileBins; b += 8) offer(total(square + b, 8), first, 4, b, 8, kSeedLevel);
-            for (int b = 0; b < kTileBins; ++b) tall[b] += square[b];
-        }
-        for (int b = 0; b < kTileBins; b += 2) offer(tall[b] + tall[b + 1], row, kTileRows, b, 2, kSeedLevel);
-        offer(total(tall, kTileBins), row, kTileRows, 0, kTileBins, kFaintestLevel);
-        return best;
-    }
-
-    static float total(const float* values, int count) {
-        float sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (int i = 0; i < count; ++i) sum += values[i];
-        return sum;
-    }
-
-    Sum across(int row, int first, int last) const {
-        const float* const cells = at(row);
-        float power = 0, count = 0;
-        first = std::max(first, 0), last = std::min(last, bins_);
-#pragma omp simd reduction(+ : power, count)
-        for (int b = first; b < last; ++b) power += cells[b], count += cells[b] > kClaimed ? 1.0f : 0.0f;
-        return {power, count};
-    }
+    Sum spectrum(int bin) { return levels_.spectrum(bin); }
 
     // One row of a box. It counts as claimed if most of it is, and as noise if a wider signal fills it.
     Sum profile(int row, Span bins) const {
@@ -149,33 +79,17 @@ private:
         if (4 * own.count < bins.size()) return {};
         const int guard = 4 + bins.size() / 2;
         if (8 * bins.size() > bins_) return own;
-        const float beside = std::min(across(row, bins.first - guard, bins.first).mean(), across(row, bins.last, bins.last + guard).mean());
-        return beside > kSeedLevel && 2 * beside > own.mean() && crossed(row, bins, guard) ? Sum{own.count, own.count} : own;
+        const auto is_filled = [&](int first) {
+            const Sum side = across(row, first, first + guard);
+            return side.power > kSeedLevel * side.count && 2 * side.power * own.count > own.power * side.count;
+        };
+        return is_filled(bins.first - guard) && is_filled(bins.last) && crossed(row, bins, guard) ? Sum{own.count, own.count} : own;
     }
 
     // Like channels side by side have a valley between them, and a wider signal has none.
     bool crossed(int row, Span bins, int guard) const {
         return std::max(across(row, bins.first - 2, bins.first).mean(), across(row, bins.last, bins.last + 2).mean()) >
                0.3f * across(row, bins.first - guard, bins.last + guard).mean();
-    }
-
-    // Each bin's sum over `rows`, computed when first asked for.
-    void take_spectrum_over(Span rows) {
-        if (!(rows == spectrum_rows_)) std::fill(known_.begin(), known_.end(), false);
-        spectrum_rows_ = rows;
-    }
-
-    Sum spectrum(int bin) {
-        if (const int tile = bin / kTileBins; !known_[tile]) {
-            float power[kTileBins] = {}, count[kTileBins] = {};
-            for (int r = spectrum_rows_.first; r < spectrum_rows_.last; ++r) {
-                const float* const cells = at(r) + tile * kTileBins;
-                for (int b = 0; b < kTileBins; ++b) power[b] += cells[b], count[b] += cells[b] > kClaimed ? 1.0f : 0.0f;
-            }
-            for (int b = 0; b < kTileBins; ++b) spectrum_[tile * kTileBins + b] = {power[b], count[b]};
-            known_[tile] = true;
-        }
-        return spectrum_[bin];
     }
 
     // The span that is on, around the strongest place of `seen`, and its level there: a mean over each `block`
@@ -234,7 +148,7 @@ private:
     // A spectral line may stand on a wider signal, or among others of a comb. That is the signal to take, if
     // it holds most of the power.
     Span band_around(Span seen) {
-        const int comb = gaps_.comb(spectrum_rows_.size());
+        const int comb = gaps_.comb(levels_.spectrum_rows().size());
         const auto from = [&](Span span, int block, int hole) {
             return std::get<Span>(walk(
                 span, block, bins_, [&](int bin) { return spectrum(bin); }, [=](int size, int) { return hole + std::min(comb / 4, size / 2) + int(kHole * size); },
@@ -285,7 +199,7 @@ private:
     Box settle(Box box) {
         Box before{};
         for (int turn = 0; turn < 64; ++turn) {  // a slow chirp gains a few rows a turn
-            take_spectrum_over(box.level > kContrast / 2 ? padded(box.rows) : box.rows);  // so that it leads on
+            levels_.take_spectrum_over(box.level > kContrast / 2 ? padded(box.rows) : box.rows);  // so that it leads on
             const Span bins = band_around(box.bins);
             if (turn && bins == box.bins) break;
             const Box next = with_rows_of(bins, box.rows);
@@ -295,7 +209,7 @@ private:
     }
 
     Box grow(const Box& seed) {
-        spectrum_rows_ = {};
+        levels_.take_spectrum_over({});
         const Box box = settle(seed);
         if (!has_jumped(box)) return box;
         const Box whole = settle(with_rows_of(reach_of(box), box.rows));
@@ -308,12 +222,11 @@ private:
     void flatten_skirts(const Box& box) {
         const Span rows = padded(box.rows);
         const float half = box.bins.size() / 2.0f;
-        take_spectrum_over(rows);
+        levels_.take_spectrum_over(rows);
         const float power = power_in(box.bins) * rows.size() / box.rows.size(), edge = std::max(power / box.bins.size() / 6, 1.0f);
         const int smoothing = int(std::ceil(16 / (dof_ * box.rows.size())));
 
-        std::vector<float> skirt(bins_, 1), click(bins_, 1);
-        std::fill_n(click.begin() + box.bins.first, box.bins.size(), std::max(box.level / 4, 1.0f));
+        std::vector<float> skirt(bins_, 1), click(bins_);
         Span reach = box.bins;
         for (const int step : {1, -1}) {
             const int first = step > 0 ? box.bins.last : box.bins.first - 1, room = step > 0 ? bins_ - first : first + 1;
@@ -338,27 +251,26 @@ private:
                 lowest = std::min(lowest, skirt[first + step * (distance - 1)]);
                 (step > 0 ? reach.last : reach.first) = first + step * distance + (step < 0);
             }
-            for (int distance = 0; distance < room; ++distance) {
-                const float away = distance + std::max(half / 2, 2.0f);
-                click[first + step * distance] = std::max(skirt[first + step * distance], power / (12 * away * away));
-            }
         }
-        for (int bin = 0; bin < bins_; ++bin) skirt[bin] = 1 / skirt[bin], click[bin] = 1 / click[bin];
+        const float nearest = std::max(half / 2, 2.0f), own = std::max(box.level / 4, 1.0f);
+#pragma omp simd
+        for (int bin = 0; bin < bins_; ++bin) {
+            const int distance = std::max(bin - box.bins.last, box.bins.first - 1 - bin);
+            const float away = distance + nearest, splatter = power / (12 * away * away), beside = skirt[bin];
+            click[bin] = 1 / (distance < 0 ? own : splatter > beside ? splatter : beside), skirt[bin] = 1 / beside;
+        }
         for (int r = rows.first; r < rows.last; ++r) {
             const bool keyed = r <= box.rows.first || r >= box.rows.last - 1;
             const Span bins = keyed ? Span{0, bins_} : reach;
             const float* const gains = keyed ? click.data() : skirt.data();
-            for (int b = bins.first; b < bins.last; ++b) at(r)[b] *= gains[b];
+            for (int b = bins.first; b < bins.last; ++b) levels_.at(r)[b] *= gains[b];
         }
     }
 
-    float* const cells_;
+    Levels& levels_;
     const int rows_, bins_;
     const float dof_;
     const Gaps gaps_;
-    Span spectrum_rows_{};
-    std::vector<Sum> spectrum_;
-    std::vector<char> known_;  // for each tile of `spectrum_`
 };
 
 }  // namespace wfm

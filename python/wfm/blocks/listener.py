@@ -34,8 +34,14 @@ class ListeningWorker(StreamReader):
 
     def samples(self, samples: Array, out: Array) -> int:
         self._listened[self.segment.rate, self.segment.frequency] += len(samples)
-        self._publish(self._listener.feed(samples))
+        self._publish(self._listener.push(samples))
         return 0
+
+    def is_busy(self) -> bool:
+        return self._listener.is_busy
+
+    def catch_up(self) -> None:
+        self._publish(self._listener.wait())
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
         self._publish(self._listener.restart(segment or self.segment))

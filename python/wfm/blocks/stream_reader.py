@@ -88,6 +88,13 @@ class StreamReader(Drainable):
         """Write to `out` what is waiting, and return how much; without `out`, whether any is."""
         return 0
 
+    def is_busy(self) -> bool:
+        """Whether `samples` has left work to other threads, which `catch_up` waits for when few samples wait."""
+        return False
+
+    def catch_up(self) -> None:
+        pass
+
     def room(self, out: Array) -> int:
         """The most samples that `samples` can take."""
         return PIECE
@@ -134,7 +141,7 @@ class StreamReader(Drainable):
         return self.boundary(self.tuner.restart(self.position, fresh=False), out)
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
-        if self.backlog():
+        if self.backlog() or self.is_busy():
             return [0, 0]
         if self.clock.detail().done():
             return [int(self._ended), 0]
@@ -144,6 +151,8 @@ class StreamReader(Drainable):
         (samples, ticks), out, first = input_items, output_items[0], self.position
         if self.backlog():
             return self.backlog(out)
+        if len(samples) < PIECE // 8:
+            self.catch_up()
         if len(samples):
             self.wall_clock.arrived(first + len(samples))
             produced = self._read(samples, out)

@@ -23,3 +23,15 @@ class Listener(Protocol):
     def feed(self, samples: npt.ArrayLike) -> list[Event]: ...
     def flush(self) -> list[Event]: ...
     def restart(self, segment: Segment) -> list[Event]: ...
+
+    def push(self, samples: npt.ArrayLike) -> list[Event]:
+        """As `feed`, but it may return while it `is_busy` with them. Any later call gives the rest of the events."""
+        return self.feed(samples)
+
+    @property
+    def is_busy(self) -> bool:
+        return False
+
+    def wait(self) -> list[Event]:
+        """The events that `push` has left to come."""
+        return []

@@ -4,9 +4,9 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache, partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 ALL_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -35,16 +35,36 @@ def _start(pool: ThreadPoolExecutor, job: Callable[[], T]) -> Future[T]:
     return done
 
 
-def ahead(items: Iterator[T], lead: int = 1) -> Iterator[T]:
-    """Makes the items on another thread, up to `lead` beyond the one that is in use."""
+def ahead(items: Iterator[T]) -> Iterator[T]:
+    """Makes each next item on another thread, while the one before it is in use."""
     make = partial(next, items, None)
     item = make()
     with ThreadPoolExecutor(1, "wfm") as maker:
-        coming = deque(_start(maker, make) for _ in range(lead - 1))
         while item is not None:
-            coming.append(_start(maker, make))
+            coming = _start(maker, make)
             yield item
-            item = coming.popleft().result()
+            item = coming.result()
+
+
+class Stage(Generic[T]):
+    """Jobs that are done in turn, on a thread of its own. Their results are collected in the same order."""
+
+    def __init__(self) -> None:
+        self._thread, self._jobs = ThreadPoolExecutor(1, "wfm"), deque[Future[T]]()
+
+    def __len__(self) -> int:
+        """The jobs whose results have not been collected."""
+        return len(self._jobs)
+
+    def add(self, job: Callable[[], T]) -> Future[T]:
+        self._jobs.append(_start(self._thread, job))
+        return self._jobs[-1]
+
+    def results(self, unfinished: int = 0) -> Iterator[T]:
+        """Those that are ready. It waits for more until at most so many jobs are left."""
+        while self._jobs and (len(self._jobs) > unfinished or self._jobs[0].done()):
+            wait([self._jobs[0]])
+            yield self._jobs.popleft().result()
 
 
 class WorkQueue:

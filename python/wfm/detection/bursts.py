@@ -23,6 +23,10 @@ class Burst:
     pure: bool = False  # a bare carrier
     spur_like: bool = False  # a faint line that may wander, or one at 0 Hz
     at_dc: bool = False
+    track: int = 0  # the same for the pieces of a signal that has no pause
+    rough_width: float = 0.0  # of its band in the spectrogram, when it was last examined
+    is_examined: bool = True  # or else it is taken to be like the last piece of its track
+    is_skipped: bool = False  # it is unexamined and long, so its baseband may be empty
 
     @property
     def length(self) -> int:

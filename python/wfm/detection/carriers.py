@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core._kernels import ranked
+from ..core._kernels import take_lines
 from ..core.fft import fft, rfft
+from ..core.series import powers, quantiles, shifted
 from ..core.types import Array
 from .thresholds import CARRIER_PURITY, CARRIER_TIME, FAINTEST_SPEECH, SIGNIFICANCE, SPEECH
 
@@ -31,30 +32,30 @@ class FineSpectra:
     def of(cls, samples: Array, rate: float, low: float, high: float) -> "FineSpectra":
         """Between two frequencies. The noise is taken from all bins, so that splatter counts as noise."""
         size = 1 << int(min(max(CARRIER_TIME * rate, 64), len(samples))).bit_length() - 1
-        starts = np.linspace(0, len(samples) - size, -(-len(samples) // size)).astype(int)
-        spectra = fft(samples[starts[:, None] + np.arange(size)] * _hann(size), in_place=True)
-        power = spectra.real**2 + spectra.imag**2
-        some = power[:, :: size // 2048 | 1]
-        noise = np.array([ranked(row, [1 / 3]) for row in some], np.float32) / np.float32(math.log(1.5))
-        bins = np.arange(max(round(low * size), -size // 2), min(round(high * size) + 1, size // 2))
-        return cls(power[:, bins] - noise, float(noise.mean()), bins[0] / size, 1 / size)
+        count = -(-len(samples) // size)
+        spectra, window = np.empty((count, size), np.complex64), _hann(size)
+        for index, segment in enumerate(spectra):
+            start = index * (len(samples) - size) // max(count - 1, 1)
+            np.multiply(samples[start : start + size], window, segment)
+        power = powers(fft(spectra, in_place=True))
+        noise = [quantiles(row[:: size // 1024 | 1], 1 / 3)[0] / math.log(1.5) for row in power]
+        first, last = max(round(low * size), -size // 2), min(round(high * size) + 1, size // 2)
+        excess = power.take(np.arange(first, last), axis=1, mode="wrap") - np.array(noise, np.float32)[:, None]
+        return cls(excess, sum(noise) / count, first / size, 1 / size)
+
+    def _lines(self, width: float, lines: int) -> tuple[Array, float, int]:
+        return take_lines(self.excess, 2 + int(width / self.spacing / 2), lines)
 
     def line_spectrum(self, width: float) -> Array:
         """The sum over the segments, without what lies beside each one's line."""
-        reach = 2 + int(width / self.spacing / 2)
-        in_line = np.abs(np.arange(self.excess.shape[1]) - self.excess.argmax(axis=1)[:, None]) <= reach
-        return (self.excess * in_line).sum(axis=0)
+        return self._lines(width, 1)[0]
 
     def is_line(self, width: float, lines: int = 1) -> bool:
         """Whether each segment is so many lines of that width (cycles a sample), with little else but noise."""
-        rest, reach, line = self.excess.copy(), 2 + int(width / self.spacing / 2), 0.0
-        for _ in range(lines):
-            in_line = np.abs(np.arange(rest.shape[1]) - rest.argmax(axis=1)[:, None]) <= reach
-            line, rest[in_line] = line + float(rest[in_line].sum()), 0
-        count = max(np.count_nonzero(rest), 1)
+        spectrum, rest, count = self._lines(width, lines)
         # In the noise, a keyed carrier's sidebands are told by their share: a third or more.
-        faint, lost = self.noise * count, self.noise * 3 * math.sqrt(count)
-        return bool(rest.sum() < max(line / CARRIER_PURITY, min(faint, line / 4), min(lost, line)))
+        line, faint, lost = float(spectrum.sum()), self.noise * max(count, 1), self.noise * 3 * math.sqrt(max(count, 1))
+        return rest < max(line / CARRIER_PURITY, min(faint, line / 4), min(lost, line))
 
 
 def carries_speech(samples: Array, rate: float, frequency: float) -> bool:
@@ -65,16 +66,15 @@ def carries_speech(samples: Array, rate: float, frequency: float) -> bool:
     block = round(4 * rate / SPEECH[0])
     if rate < 2 * SPEECH[1] or (count := len(samples) // block) < 8:  # less than a syllable
         return False
-    turns = np.arange(count * block) * frequency
-    centred = (samples[: len(turns)] * np.exp(-2j * np.pi * turns).astype(np.complex64)).reshape(count, -1)
+    centred = shifted(samples[: count * block], -frequency).reshape(count, -1)
     carrier = centred.mean(axis=1, keepdims=True)
     centred *= carrier.conj() / (np.abs(carrier) + np.float32(1e-30))
     spectra = rfft(np.array([centred.real, centred.imag]) * _hann(block))
     first, last = (round(hertz / rate * block) for hertz in SPEECH)
-    powers = np.square(np.abs(spectra[..., first:last]), dtype=float).sum(axis=2)
+    audio = powers(spectra[..., first:last]).sum(axis=2, dtype=float)
     # A click or a step of gain shows in few of the blocks, so the loudest are left out.
-    kept = np.argsort(powers.sum(axis=0))[: count - 1 - count // 8]
-    (in_phase, quadrature), cells = powers[:, kept].sum(axis=1), len(kept) * (last - first)
+    kept = np.argsort(audio.sum(axis=0))[: count - 1 - count // 8]
+    (in_phase, quadrature), cells = audio[:, kept].sum(axis=1), len(kept) * (last - first)
     sidebands = (in_phase - quadrature) * 2 / (len(kept) * block)
     is_clear = in_phase > quadrature * (1 + 2 * SIGNIFICANCE / math.sqrt(cells))
     return bool(is_clear and sidebands * FAINTEST_SPEECH > np.mean(np.abs(carrier) ** 2) > 4 * sidebands)

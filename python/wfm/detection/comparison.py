@@ -1,10 +1,13 @@
 """Two boxes side by side, at the level of their samples."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from ..core._kernels import envelope_moments
 from ..core.fft import fast_size
+from ..core.series import runs
 from ..core.types import Array
-from .floor import runs
 from .regions import Region
 from .spectrogram import Spectrogram
 
@@ -17,30 +20,70 @@ def inner(a: Array, b: Array) -> float:
     return float(np.einsum("i,i", *(np.ravel(part).view(part.real.dtype) for part in (a, b))))
 
 
-def correlation(pair: Array) -> float:
-    a, b = pair - pair.mean(axis=1, keepdims=True, dtype=float)
-    return inner(a, b) / (inner(a, a) ** 0.5 * inner(b, b) ** 0.5 or 1)
+class Envelope(NamedTuple):
+    """The moments of a signal's power."""
+
+    mean: float
+    variance: float
+
+    @property
+    def kurtosis(self) -> float:
+        """Of the signal: 1 for a flat envelope, and 2 for noise."""
+        return 1 + self.variance / (self.mean**2 or 1)
+
+    @property
+    def scatter(self) -> float:
+        """The power's standard deviation, over its mean."""
+        return float((self.kurtosis - 1) ** 0.5)
 
 
-def envelopes(spectrogram: Spectrogram, first: Region, second: Region, one_burst: bool = False) -> Array:
-    """The power of each sample of the narrower, of the wider and of their sum, in a stretch where both are on.
+class Envelopes(NamedTuple):
+    """Of two signals, and of their sum."""
 
-    Where they overlap, the bins are the narrower one's. With `one_burst`, the stretch has no pause of both.
-    """
-    narrow, wide = sorted((first, second), key=lambda region: region.width)
-    rows, bins = first.shared_rows(second), range(min(first.low, second.low), max(first.high, second.high))
-    size = 2 * fast_size(len(bins) // 2 + 4, real=True)
-    count = max(COMPARED_CELLS // size, FEWEST_ROWS)
+    first: Envelope
+    second: Envelope
+    both: Envelope
+    covariance: float  # of the two powers
+
+    @classmethod
+    def of(cls, first: Array, second: Array) -> "Envelopes":
+        """From their samples."""
+        *moments, covariance = envelope_moments(first, second)
+        return cls(Envelope(*moments[::3]), Envelope(*moments[1::3]), Envelope(*moments[2::3]), covariance)
+
+    @property
+    def correlation(self) -> float:
+        return float(self.covariance / (self.first.variance**0.5 * self.second.variance**0.5 or 1))
+
+    def is_steadier(self, limit: float) -> bool:
+        """Two parts of an FSK have a steadier envelope in sum than two independent signals would."""
+        first, second = self.first, self.second
+        return self.both.variance < limit * (first.variance + second.variance + 2 * first.mean * second.mean)
+
+
+def _compared_rows(spectrogram: Spectrogram, first: Region, second: Region, count: int, one_burst: bool) -> range:
+    """At most `count`, in which both are on."""
+    rows = first.shared_rows(second)
     if one_burst or len(rows) > count:
-        weakest = np.minimum(*(spectrogram.profile(rows, one.bins) / one.power for one in (narrow, wide)))
+        weakest = np.minimum(*(spectrogram.profile(rows, one.bins) / one.power for one in (first, second)))
     if one_burst and len(burst := max(runs(weakest > BOTH_ON), key=len, default=range(0))) >= BURST_ROWS:
         rows, weakest = rows[burst.start : burst.stop], weakest[burst.start : burst.stop]
     if len(rows) > count:
-        total = np.cumsum(np.minimum(weakest, 1))
+        total = np.minimum(weakest, 1).cumsum()
         rows = rows[int((total[count:] - total[:-count]).argmax()) + 1 :][:count]
-    frames = np.zeros((2, len(rows), spectrogram.row_frames, size), np.complex64)
-    for part, region in zip(frames, (narrow, wide), strict=True):
-        part[..., region.low - bins.start : region.high - bins.start] = spectrogram.frames.cut(rows, region.bins)
-    frames[1, ..., narrow.low - bins.start : narrow.high - bins.start] = 0
-    a, b = (spectrogram.to_samples(part, bins.start + size // 2) for part in frames)
-    return np.square(np.abs([a, b, a + b]), dtype=float)
+    return rows
+
+
+def envelopes(spectrogram: Spectrogram, first: Region, second: Region, one_burst: bool = False) -> Envelopes:
+    """In a stretch where both are on. With `one_burst`, it has no pause of both.
+
+    Where they overlap, the bins are the narrower one's.
+    """
+    low, high = min(first.low, second.low), max(first.high, second.high)
+    size = 2 * fast_size((high - low) // 2 + 4, real=True)
+    rows = _compared_rows(spectrogram, first, second, max(COMPARED_CELLS // size, FEWEST_ROWS), one_burst)
+    a, b = (spectrogram.copied_frames(rows, one.bins, size, one.low - low) for one in (first, second))
+    if first.gap(second) < 0:
+        narrow, wide_frames = (first, b) if first.width <= second.width else (second, a)
+        wide_frames[..., narrow.low - low : narrow.high - low] = 0
+    return Envelopes.of(spectrogram.to_samples(a, low + size // 2), spectrogram.to_samples(b, low + size // 2))

@@ -2,17 +2,18 @@
 
 At each step the box search runs over the latest rows, and further back if a long signal has ended.
 At the end of a block the floor is taken anew, and signals that go on are cut, unless they began in
-its last step.
+its last step. A crowded band is searched only then.
 """
 
 from dataclasses import dataclass
+from itertools import count
 
 from ..core import _kernels
 from .floor import Floor, FloorEstimator
 from .grouping import group
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import LEAKAGE, LIKE_POWER, PAUSE, PAUSE_CYCLES, PLATEAU, WIDEST_PULSE, WIDEST_SHIFT
+from .thresholds import CLEARLY_ON, CROWD, LEAKAGE, LIKE_POWER, PAUSE, PAUSE_CYCLES, PLATEAU, WIDEST_PULSE, WIDEST_SHIFT
 
 MARGIN = 2  # rows before a signal that are searched with it
 
@@ -25,6 +26,7 @@ class Detections:
     boxes: list[Region]  # all that the search found
     pending: list[Region]  # those that have not been given yet, or go on
     floor: Floor
+    is_crowded: bool
 
 
 class Detector:
@@ -37,14 +39,15 @@ class Detector:
         self._settled = 0  # no region is still to come that starts before this row
         self._done: list[Region] = []
         self._pending: list[Region] = []
+        self._tracks, self._is_crowded = count(1), False
 
     def detect(self, now: int, last: bool = False) -> Detections | None:
-        """The spectrogram has reached row `now`; with `last`, its end. None until the first block is whole."""
+        """The spectrogram has reached row `now`; with `last`, its end. None if it is not searched yet."""
         spectrogram = self._spectrogram
         final, oldest = last or now % spectrogram.block == 0, max(self._settled - MARGIN, 0)
         if final:
             self._floors.update(self._full_rows(now, last))
-        elif now < spectrogram.block:
+        elif now < spectrogram.block or self._is_crowded:
             return None
         first = oldest if final else max(now - 3 * spectrogram.step // 2, oldest)
         boxes, floor = self._search(range(first, now), final, last)
@@ -53,20 +56,26 @@ class Detector:
 
         fresh, known = ([box for box in boxes if (box.fresh < box.stop) == is_fresh] for is_fresh in (True, False))
         waiting = [] if final else self._waiting(fresh, first if first > oldest else -MARGIN)
-        regions = group([box for box in fresh if box not in waiting], known, spectrogram, floor)
+        regions = group([box for box in fresh if box not in waiting], known, spectrogram, floor, self._is_crowded)
         if final and not last:
             waiting = [region for region in regions if not region.ended and region.start > now - spectrogram.step]
-            regions = [region for region in regions if region not in waiting]
+        elif not final and now % spectrogram.step:
+            waiting += [one for one in regions if one.power < CLEARLY_ON * floor.during(one, one.bins).sum()]
+        regions = [region for region in regions if region not in waiting]
         for region in regions:
             region.start, region.began = region.fresh, region.began and region.fresh == region.start
+            region.track = region.track or next(self._tracks)
+        if final:
+            self._is_crowded = sum(not (region.began or region.ended) for region in regions) > CROWD
         if first > oldest:
             waiting += [box for box in self._pending if box.start < first + MARGIN]
         self._pending = waiting + [region for region in regions if not region.ended]
         # A box is found again from a step back, so that a cut signal keeps its shape and its leakage.
-        self._settled = max(min([now - spectrogram.step, *(box.start for box in waiting)]), self._settled)
+        step_before = (now // spectrogram.step - 1) * spectrogram.step
+        self._settled = max(min([step_before, *(box.start for box in waiting)]), self._settled)
         done = [*self._done, *regions, *(part for region in regions + known for part in region.parts)]
         self._done = [region for region in done if region.stop > self._settled - MARGIN]
-        return Detections(regions, boxes, self._pending, floor)
+        return Detections(regions, boxes, self._pending, floor, self._is_crowded)
 
     def _full_rows(self, now: int, last: bool) -> range:
         """The last block's, without the stream's first and last, which are partly empty; or else the fullest."""
@@ -108,7 +117,7 @@ class Detector:
                     -2 * done.gap(box) > max(done.width, box.width) and 1 / PLATEAU < done.power / box.power < PLATEAU
                 )
                 if is_like and done.parts and not done.ended:
-                    box.age = done.age + 1
+                    box.age, box.track = done.age + 1, done.track
                 if start >= box.stop:
                     break
         box.fresh = start

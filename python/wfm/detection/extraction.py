@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.fft import fast_size, fft, ifft
+from ..core.series import runs, shifted
 from ..core.types import Array
-from .floor import Floor, runs
+from .floor import Floor
 from .regions import Region
 from .spectrogram import Spectrogram, fill_with_noise
 from .thresholds import DRIFT, LEAKAGE, MOST_BINS, OVERSAMPLING
@@ -17,8 +18,7 @@ from .thresholds import DRIFT, LEAKAGE, MOST_BINS, OVERSAMPLING
 FEWEST_BINS = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Baseband:
+class Baseband(NamedTuple):
     samples: Array
     start: int  # in the stream's samples
     ratio: float  # of its rate to the stream's
@@ -26,8 +26,9 @@ class Baseband:
 
     def cut(self, start: int, stop: int) -> "Baseband":
         """The part between two of the stream's samples."""
-        first, last = (max(round((edge - self.start) * self.ratio), 0) for edge in (start, stop))
-        return Baseband(self.samples[first:last], self.start + round(first / self.ratio), self.ratio, self.centre)
+        samples, origin, ratio, centre = self
+        first, last = max(round((start - origin) * ratio), 0), max(round((stop - origin) * ratio), 0)
+        return Baseband(samples[first:last], origin + round(first / ratio), ratio, centre)
 
     def retuned(self, ratio: float, centre: float) -> "Baseband":
         """At a rate that is no lower, and another centre. The phase still counts from the stream's start."""
@@ -38,9 +39,8 @@ class Baseband:
             halves = np.array_split(fft(samples, periods * down, mean=True), 2)
             spectrum = np.concatenate([halves[0], np.zeros(periods * (up - down), np.complex64), halves[1]])
             samples = ifft(spectrum)[: -(-len(samples) * up // down)]
-        turns = (self.centre - centre) * (self.start + np.arange(len(samples)) / ratio)
-        angles = (2 * np.pi * (turns - np.rint(turns))).astype(np.float32)
-        return Baseband(samples * (np.cos(angles) + 1j * np.sin(angles)), self.start, ratio, centre)
+        shift = self.centre - centre
+        return Baseband(shifted(samples, shift / ratio, shift * self.start), self.start, ratio, centre)
 
 
 def channel(spectrogram: Spectrogram, region: Region, slowest: float) -> range:
@@ -94,7 +94,7 @@ def clear_rows(region: Region, others: Iterable[Region], floor: Floor) -> range:
 
 def extract(spectrogram: Spectrogram, rows: range, bins: range, foreign: Array | None, floor: Array) -> Baseband:
     """Other signals give way to noise at the `floor` of these bins, since a model expects noise and not a hole."""
-    frames = np.array(spectrogram.frames.cut(rows, bins))
+    frames = spectrogram.copied_frames(rows, bins)
     if foreign is not None:
         fill_with_noise(frames, foreign, floor)
     middle, start, ratio = (bins.start + bins.stop) // 2, rows.start * spectrogram.row, len(bins) / spectrogram.bins

@@ -4,22 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.threads import ahead
 from ..core.types import Array
 from .bursts import Burst, Expected
 from .detector import Detections, Detector
 from .extraction import Baseband
-from .measurement import measure
-from .spectrogram import LEAD, Spectrogram
+from .measurement import Measurer
+from .spectrogram import Spectrogram
 from .thresholds import PLATEAU, SLOWEST_RATE
 from .transform import Step, Transform
 
 
 class Finder:
-    """`slowest` is the lowest rate of a baseband, in S/s, and `longest` the longest piece, in seconds."""
+    """`slowest` is the lowest rate of a baseband, in S/s, and `longest` the longest piece, in seconds.
 
-    def __init__(self, rate: float, slowest: float = SLOWEST_RATE, longest: float | None = None) -> None:
-        self.spectrogram, self._slowest = Spectrogram(rate, longest), slowest
+    With `every_baseband`, a piece has its samples even if it is skipped.
+    """
+
+    def __init__(
+        self, rate: float, slowest: float = SLOWEST_RATE, longest: float | None = None, every_baseband: bool = False
+    ) -> None:
+        self.spectrogram = Spectrogram(rate, longest)
+        self._measurer = Measurer(self.spectrogram, slowest, every_baseband)
         self._transform, self._detector = Transform(self.spectrogram), Detector(self.spectrogram)
         self._dc_box = self.spectrogram.edges(range(self.spectrogram.bins // 2, self.spectrogram.bins // 2 + 1))
         self._offset_until = 0  # the sample up to which the DC offset has been given
@@ -29,29 +34,25 @@ class Finder:
         """All that were fed."""
         return self._transform.samples
 
-    def feed(self, samples: Array) -> Iterator[tuple[list[Burst], Expected]]:
-        """The bursts of each step that these samples complete. Detection runs ahead on a thread of its own."""
+    def detect(self, samples: Array) -> Iterator[tuple[Step, Detections | None]]:
+        """Each stride that these samples complete. `bursts` may follow on another thread, up to LEAD steps behind."""
+        for step in self._transform.push(samples):
+            yield step, self._detector.detect(step.rows.stop)
+
+    def expected(self, step: Step, detections: Detections) -> Expected:
         spectrogram = self.spectrogram
-        steps = ((step, self._detector.detect(step.rows.stop)) for step in self._transform.push(samples))
-        large = len(samples) > max(spectrogram.step * spectrogram.row, 1 << 17)
-        for step, detections in ahead(steps, LEAD) if large else steps:
-            if detections:
-                bursts = self._bursts(step, detections)
-                pending = [(box.start * spectrogram.row, *spectrogram.edges(box.bins)) for box in detections.pending]
-                now = (step.rows.stop - 2) * spectrogram.row
-                yield bursts, Expected(now, [*pending, (self._offset_until, *self._dc_box)])
+        pending = [(box.start * spectrogram.row, *spectrogram.edges(box.bins)) for box in detections.pending]
+        return Expected((step.rows.stop - 2) * spectrogram.row, [*pending, (self._offset_until, *self._dc_box)])
 
     def finish(self) -> list[Burst]:
         if 4 * self.samples < self.spectrogram.bins:  # too few to tell noise from a signal
             return []
         step = self._transform.finish()
         detections = self._detector.detect(step.rows.stop, last=True)
-        return self._bursts(step, detections) if detections else []
+        return self.bursts(step, detections) if detections else []
 
-    def _bursts(self, step: Step, detections: Detections) -> list[Burst]:
-        spectrogram = self.spectrogram
-        measured = (measure(spectrogram, step, detections, region, self._slowest) for region in detections.regions)
-        bursts = [burst for burst in measured if burst]
+    def bursts(self, step: Step, detections: Detections) -> list[Burst]:
+        spectrogram, bursts = self.spectrogram, self._measurer.bursts(step, detections)
         if step.is_last or step.rows.stop % spectrogram.block == 0:
             bursts += self._offset(step, float(detections.floor.shape[spectrogram.bins // 2]) / spectrogram.bins)
         return bursts
@@ -64,3 +65,10 @@ class Finder:
         constant = np.full(-(-(step.samples - start) // bins), step.offset**0.5, np.complex64)
         baseband = Baseband(constant, start, 1 / bins, 0.0)
         return [Burst(start, step.samples, False, False, *box, box, step.offset, noise, baseband, True, at_dc=True)]
+
+
+def find_bursts(samples: Array, rate: float, slowest: float = SLOWEST_RATE) -> list[Burst]:
+    """All those in a short array."""
+    finder = Finder(rate, slowest)
+    found = (finder.bursts(step, detections) for step, detections in finder.detect(samples) if detections)
+    return [burst for bursts in found for burst in bursts] + finder.finish()

@@ -9,9 +9,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from ..core._kernels import low_ranks
 from ..core.fft import fast_size
+from ..core.series import runs
 from ..core.types import Array
 from .regions import Region
 from .spectrogram import GROUPS, Spectrogram, fill_with_noise
@@ -21,12 +22,6 @@ from .thresholds import DRIFT, FLOOR_SPAN, GAIN_DRIFT, GAIN_STEP, PLATEAU, QUIET
 TESTED_SAMPLES = 1 << 17
 FEWEST_TESTED_ROWS = 7
 DYNAMIC_RANGE = 1e-10  # below the strongest bin there is only rounding
-
-
-def runs(on: Array) -> list[range]:
-    """The stretches where `on` is true."""
-    edges = np.flatnonzero(np.diff(on, prepend=False, append=False)).tolist()
-    return [range(first, last) for first, last in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def _sliding(values: Array, reach: int, combine: np.ufunc) -> Array:
@@ -41,11 +36,6 @@ def _sliding(values: Array, reach: int, combine: np.ufunc) -> Array:
 def _opened(values: Array, reach: int) -> Array:
     """Without the peaks that are narrower than twice `reach`: the morphological opening."""
     return _sliding(_sliding(values, reach, np.minimum), reach, np.maximum)
-
-
-def _sliding_mean(values: Array, reach: int) -> Array:
-    padded = np.concatenate([values[:reach][::-1], values, values[::-1][:reach]])
-    return sliding_window_view(padded, 2 * reach + 1, axis=0).mean(axis=-1)
 
 
 def _plateau(shape: Array, depth: float = PLATEAU) -> range:
@@ -99,7 +89,7 @@ class FloorEstimator:
         quiet = spectrogram.power.cells[chosen % len(spectrogram.power.cells)].mean(axis=0)
         quiet = np.maximum(quiet, max(DYNAMIC_RANGE * quiet.max(), 1e-35))
         self._coarse = quiet.reshape(GROUPS, -1).sum(axis=1, dtype=float)
-        smooth = _sliding_mean(quiet, min(int(48 / (len(chosen) * spectrogram.dof)), spectrogram.bins // 32))
+        smooth = low_ranks(quiet[:, None], min(int(48 / (len(chosen) * spectrogram.dof)), spectrogram.bins // 32), 0)
         envelope = _opened(smooth, int(FLOOR_SPAN * spectrogram.bins / 2))
         envelope = -_opened(-envelope, spectrogram.bins // 64)  # without a notch at 0 Hz
         above = np.sort(smooth / envelope)  # an envelope lies below the mean of the noise
@@ -160,10 +150,8 @@ class FloorEstimator:
         bursts = rises > PLATEAU * np.median(rises, axis=1, keepdims=True)
         others = _sliding(spurs, 1, np.logical_or) | bursts[:, np.array(bins) * GROUPS // spectrogram.bins]
         size = 2 * fast_size(len(bins) * 5 // 8 + 1, real=True)
-        frames = np.zeros((len(rows), spectrogram.row_frames, size), np.complex64)
-        inside = frames[..., : len(bins)]
-        inside[...] = spectrogram.frames.cut(rows, bins)
-        fill_with_noise(inside, others, floor)
+        frames, spare = spectrogram.copied_frames(rows, bins, size), (0, size - len(bins))
+        fill_with_noise(frames, np.pad(others, ((0, 0), spare)), np.pad(floor, spare))
         samples = spectrogram.to_samples(frames, bins.start + size // 2)
         low, high = ((edge - bins.start) / size - 0.5 for edge in (plateau.start, plateau.stop - 1))
         return is_signal(samples[size // 2 : -size // 2], (low, high), has_edges, is_low)
@@ -171,15 +159,10 @@ class FloorEstimator:
     def _rise(self, rows: range) -> Array:
         """How far all of the passband, but for an edge, lies above the quietest rows, for each row."""
         spectrogram = self._spectrogram
-        ratios, reach = (
-            (spectrogram.coarse.cut(rows) / self._coarse)[:, self._passband],
-            min(512 // spectrogram.bins, len(rows)),
-        )
-        if reach:
-            ratios = _sliding_mean(ratios, reach)
+        ratios = (spectrogram.coarse.cut(rows) / self._coarse).compress(self._passband, axis=1)
+        reach = min(512 // spectrogram.bins, len(rows))
         scatter = (spectrogram.dof * spectrogram.bins / GROUPS * (2 * reach + 1)) ** -0.5
-        rank = ratios.shape[1] // 12
-        return np.partition(ratios, rank, axis=1)[:, rank].clip(max=1e30) / max(1 - 1.3 * scatter, 0.5)
+        return np.minimum(low_ranks(ratios, reach, ratios.shape[1] // 12), 1e30) / max(1 - 1.3 * scatter, 0.5)
 
     def over(self, rows: range, final: bool) -> Floor:
         """The shape with each row's gain. Unless `final`, a rise that has not ended is left to stand as a signal."""

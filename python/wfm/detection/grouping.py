@@ -1,12 +1,10 @@
 """From boxes to signals: the parts of one signal are joined, and what a strong one leaks is put with it."""
 
-from dataclasses import replace
 from heapq import nlargest, nsmallest
 
 import numpy as np
 
-from ..core.types import Array
-from .comparison import correlation, envelopes
+from .comparison import envelopes
 from .floor import Floor
 from .leakage import is_leakage
 from .regions import Region
@@ -42,11 +40,10 @@ def _is_one_wide_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, 
         return False
     if strong.power > LIKE_POWER * weak.power or strong.gap(weak) > max(strong.width, weak.width):
         return False
-    powers = envelopes(spectrogram, strong, weak)
-    kurtosis = 1 + powers.var(axis=1) / (powers.mean(axis=1) ** 2 + 1e-300)
-    if kurtosis[2] < FLAT_ENVELOPE[1]:
-        return correlation(powers[:2]) < -KEEPS_STEP
-    if min(kurtosis[:2]) < NOISE_LIKE or min(strong.width, weak.width) <= LINE_BINS:
+    pair = envelopes(spectrogram, strong, weak)
+    if pair.both.kurtosis < FLAT_ENVELOPE[1]:
+        return pair.correlation < -KEEPS_STEP
+    if min(pair.first.kurtosis, pair.second.kurtosis) < NOISE_LIKE or min(strong.width, weak.width) <= LINE_BINS:
         return False
     between = range(int(min(strong.centre, weak.centre)), int(max(strong.centre, weak.centre)) + 1)
     levels, noise = spectrogram.spectrum(rows, between), floor.during(strong, between)
@@ -62,12 +59,6 @@ def _has_twin(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Regi
     bins = range(low - 1, low + weak.width + 1)
     other = spectrogram.profile(weak.rows, bins).mean() - floor.during(weak, bins).sum()
     return bool(weak.power / 2 < other < 2 * weak.power)
-
-
-def _is_steadier(powers: Array, limit: float) -> bool:
-    """Two parts of an FSK have a steadier envelope in sum than two signals would."""
-    (mean_a, mean_b, _), (var_a, var_b, var_sum) = powers.mean(axis=1), powers.var(axis=1)
-    return bool(var_sum < limit * (var_a + var_b + 2 * mean_a * mean_b))
 
 
 def _same_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
@@ -99,16 +90,15 @@ def _same_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: R
     within = PLATEAU**1.5 * weak.power > strong.power and len(shared) >= min(strong.length, weak.length) - 2
     if len(shared) < 2 or not (aligned or alike or within):
         return False
-    powers = envelopes(spectrogram, strong, weak)
-    if _is_steadier(powers, STEADIER if aligned or alike else STEADIER / 2):
+    pair = envelopes(spectrogram, strong, weak)
+    if pair.is_steadier(STEADIER if aligned or alike else STEADIER / 2):
         return True
-    if aligned and _is_steadier(envelopes(spectrogram, strong, weak, one_burst=True), STEADIER / 2):
+    if aligned and envelopes(spectrogram, strong, weak, one_burst=True).is_steadier(STEADIER / 2):
         return True
-    (mean_a, mean_b, _), (var_a, var_b, _) = powers.mean(axis=1), powers.var(axis=1)
-    likeness = correlation(powers[:2])  # a comb's teeth rise and fall together
+    likeness = pair.correlation  # a comb's teeth rise and fall together
     if aligned and gap < 2 * wide.width and (likeness > KEEPS_STEP or (timed and likeness < -TAKES_TURNS)):
         return True
-    is_noise_like = min(var_a / mean_a**2, var_b / mean_b**2) > NOISE_LIKE - 1 if mean_a and mean_b else False
+    is_noise_like = min(pair.first.kurtosis, pair.second.kurtosis) > NOISE_LIKE
     return is_noise_like and _is_one_wide_signal(spectrogram, floor, strong, weak)
 
 
@@ -130,7 +120,8 @@ def _join(region: Region, part: Region) -> None:
         region.start, region.began = part.start, part.began
     if part.stop > region.stop:
         region.stop, region.ended = part.stop, part.ended
-    region.age = max(region.age, part.age)
+    if part.age > region.age:
+        region.age, region.track = part.age, part.track
     region.low, region.high = min(region.low, part.low), max(region.high, part.high)
     region.power, region.fresh = energy / region.length, min(region.fresh, part.fresh)
 
@@ -145,16 +136,40 @@ def _likely_sources(box: Region, others: list[Region], bins: int) -> list[Region
     return list(dict.fromkeys([*nearest, *strongest, *mirrored]))
 
 
-def group(boxes: list[Region], known: list[Region], spectrogram: Spectrogram, floor: Floor) -> list[Region]:
+def _established(boxes: list[Region], bins: int) -> tuple[list[Region], list[Region]]:
+    """The established signals, each with the boxes that touch it and are like it; and the other boxes."""
+    signals, rest = [box.as_signal() for box in boxes if box.is_established], []
+    owners: list[Region | None] = [None] * (bins + 1)
+    for signal in signals:
+        owners[signal.low : signal.high + 1] = [signal] * (signal.width + 1)
+    for box in (box for box in boxes if not box.is_established):
+        owner = next(filter(None, owners[box.low : box.high + 1]), None)
+        if (
+            owner
+            and not box.age
+            and box.stop <= owner.stop
+            and box.power < DRIFT * owner.power
+            and box.width < PLATEAU * owner.width
+        ):
+            owner.parts.append(box)
+        else:
+            rest.append(box)
+    return signals, rest
+
+
+def group(
+    boxes: list[Region], known: list[Region], spectrogram: Spectrogram, floor: Floor, is_crowded: bool = False
+) -> list[Region]:
     """A region for each signal, with the boxes that it explains as its `parts`.
 
-    The `known` boxes were given before, and may still explain leakage.
+    The `known` boxes were given before, and may still explain leakage. If the band `is_crowded`, what touches
+    an established signal is taken for its modulation without a test.
     """
-    signals: list[Region] = []
+    signals, boxes = _established(boxes, spectrogram.bins) if is_crowded else ([], boxes)
     for box in sorted(boxes, key=lambda box: -box.power * min(box.length, 8)):
         start, stop, stands_alone = box.start - 1, box.stop + 1, box.is_established
         near = sorted([one for one in signals if one.start <= stop and start <= one.stop], key=box.gap)
-        region = replace(box, parts=[box])
+        region = box.as_signal()
         # Only the nearest on either side are compared.
         neighbours = [one for one in near[:2] if not (stands_alone and one.age)]
         partners = [one for one in neighbours if _same_signal(spectrogram, floor, one, box)]

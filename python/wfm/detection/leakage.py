@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.fft import ifft
-from .comparison import correlation, envelopes, inner
+from .comparison import Envelopes, envelopes, inner
 from .floor import Floor
 from .regions import Region
 from .spectrogram import Spectrogram
@@ -20,7 +20,7 @@ def _is_image(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
     if mirror.start >= source.high or mirror.stop <= source.low:
         return False
     rows = box.rows[: max(4096 // box.width, 2)]
-    own, other = spectrogram.frames.cut(rows, box.bins), spectrogram.frames.cut(rows, mirror)[..., ::-1]
+    own, other = spectrogram.copied_frames(rows, box.bins), spectrogram.copied_frames(rows, mirror)[..., ::-1]
     shared = abs(complex(np.sum(own * other))) ** 2 / (inner(other, other) or 1)
     return shared > 0.3 * box.power * len(rows) * spectrogram.row_frames
 
@@ -66,18 +66,16 @@ def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_cl
     rows = range(max(source.start + 1, box.start - 4), min(source.stop - 1, box.stop + 4))
     if len(rows) < 8 or not _is_narrow(spectrogram, source):  # cells keep step too
         return False
-    powers = np.array([spectrogram.profile(rows, source.bins), spectrogram.profile(rows, box.bins)], float)
-    keyed = powers.std(axis=1) > KEYED * powers.mean(axis=1)
-    if keyed[0] and (abs(correlation(powers)) > KEEPS_STEP or (is_click and keyed[1])):
+    by_row = Envelopes.of(np.sqrt(spectrogram.profile(rows, source.bins)), np.sqrt(spectrogram.profile(rows, box.bins)))
+    in_clicks = is_click and by_row.second.scatter > KEYED
+    if by_row.first.scatter > KEYED and (in_clicks or abs(by_row.correlation) > KEEPS_STEP):
         return True
     # Keying that is faster than the rows shows only in the samples.
     if len(source.shared_rows(box)) < 2:
         return False
-    own, other = envelopes(spectrogram, source, box)[:2][:: 1 if source.width <= box.width else -1]
-    if own.std() < 2 * KEYED * own.mean():
-        return False
-    in_clicks = is_click and other.std() > 2 * other.mean()
-    return in_clicks or abs(correlation(np.array([own, other]))) > KEEPS_STEP / 2
+    by_sample = envelopes(spectrogram, source, box)
+    in_clicks = is_click and by_sample.second.scatter > 2
+    return by_sample.first.scatter >= 2 * KEYED and (in_clicks or abs(by_sample.correlation) > KEEPS_STEP / 2)
 
 
 def is_leakage(spectrogram: Spectrogram, floor: Floor, source: Region, box: Region) -> bool:

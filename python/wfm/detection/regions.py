@@ -16,6 +16,7 @@ class Region:
     ended: bool = True  # its stop was seen
     fresh: int = 0  # the first of its rows that have not been given before
     age: int = 0  # the blocks before this one in which it was a signal of its own, without a pause
+    track: int = 0  # the same in each of those blocks
     parts: list["Region"] = field(default_factory=list)  # the boxes that are this signal or its leakage
 
     @property
@@ -43,12 +44,18 @@ class Region:
         """It has lasted, so whether it belongs to another that has lasted is asked only now and then."""
         return self.age >= ESTABLISHED and self.age % RECHECK != 0
 
+    def as_signal(self) -> "Region":
+        """A copy, with this box as its one part."""
+        box = self.start, self.stop, self.low, self.high
+        return Region(*box, self.power, self.began, self.ended, self.fresh, self.age, self.track, [self])
+
     def shared_rows(self, other: "Region") -> range:
         return range(max(self.start, other.start), min(self.stop, other.stop))
 
     def gap(self, other: "Region") -> int:
         """The bins between them: negative where they overlap."""
-        return max(self.low, other.low) - min(self.high, other.high)
+        low, high, other_low, other_high = self.low, self.high, other.low, other.high
+        return (low if low > other_low else other_low) - (high if high < other_high else other_high)
 
     def covers(self, other: "Region") -> bool:
         """Whether it holds half of the other's bins; or lies within them, with as much power."""

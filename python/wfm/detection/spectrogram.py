@@ -2,7 +2,7 @@
 
 Frames are Hann-windowed and overlap by half, so they add up to the stream again. Frame f is
 centred on sample f x hop. A row is a few frames, a step is a fixed number of rows, and a block is
-a fixed number of steps.
+a fixed number of steps. Rows are added a stride at a time, which is a step or half of one.
 """
 
 import math
@@ -14,30 +14,33 @@ from ..core import _kernels
 from ..core.fft import ifft
 from ..core.simd import simd_target
 from ..core.types import Array
-from .thresholds import BIN_WIDTH, BLOCK, BLOCK_SAMPLES, FEWEST_BINS, MOST_BINS, STEPS, WIDEBAND
+from .thresholds import (
+    BIN_WIDTH,
+    BLOCK,
+    BLOCK_SAMPLES,
+    FEWEST_BINS,
+    LONGEST_STRIDE,
+    MOST_BINS,
+    OCCUPIED,
+    STEPS,
+    WIDEBAND,
+)
 
 GROUPS = 16  # of bins, for the coarse spectrum
-LEAD = 3  # steps by which the transform may run ahead, since bursts come unevenly
+LEAD = STEPS  # steps by which detection may run ahead of extraction, since bursts come unevenly
 
 
 class Ring:
-    """The latest rows of an array whose last axis is the bins."""
+    """The latest rows of an array."""
 
     def __init__(self, shape: tuple[int, ...], dtype: type) -> None:
         self.cells: Array = np.empty(shape, dtype)
 
-    def cut(self, rows: range, bins: range | None = None) -> Array:
-        """A view, unless the rows wrap around the ring or the bins around the band. No step's rows do."""
+    def cut(self, rows: range) -> Array:
+        """A view, unless the rows wrap around the ring. No step's rows do."""
         cells, start = self.cells, rows.start % len(self.cells)
-        parts = [cells[start : start + len(rows)]]
-        if start + len(rows) > len(cells):
-            parts.append(cells[: start + len(rows) - len(cells)])
-        if bins is not None:
-            inside = bins.start >= 0 and bins.stop <= cells.shape[-1]
-            parts = [
-                part[..., bins.start : bins.stop] if inside else part.take(bins, -1, mode="wrap") for part in parts
-            ]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+        part = cells[start : start + len(rows)]
+        return part if len(part) == len(rows) else np.concatenate([part, cells[: len(rows) - len(part)]])
 
 
 class Spectrogram:
@@ -56,6 +59,7 @@ class Spectrogram:
         samples = min(max(int(min(BLOCK, longest or BLOCK) * rate), BLOCK_SAMPLES[0], 16 * self.row), BLOCK_SAMPLES[1])
         self.block = (1 << samples.bit_length() - 1) // self.row  # rows
         self.step = self.block // STEPS
+        self.stride = self.step // 2 if self.step * self.row > LONGEST_STRIDE * rate else self.step
         size = self.block + (2 + LEAD) * self.step
         self.frames = Ring((size, self.row_frames, self.bins), np.complex64)  # lowest frequency first
         self.power = Ring((size, self.bins), np.float32)  # white noise of unit power gives 1
@@ -69,13 +73,27 @@ class Spectrogram:
         """In cycles a sample."""
         return (bins.start - 0.5) / self.bins - 0.5, (bins.stop - 0.5) / self.bins - 0.5
 
-    def spectrum(self, rows: range, bins: range | None = None) -> Array:
+    def sums(
+        self, rows: range, bins: range, hidden: Array | None = None, floor: Array | None = None
+    ) -> tuple[Array, Array]:
+        """A box's `spectrum` and `profile`, with the `floor` of its bins in place of any `hidden` cells.
+
+        Here and below, the bins may wrap around the band.
+        """
+        return _kernels.box_sums(self.power.cells, rows.start, len(rows), bins.start, len(bins), hidden, floor)
+
+    def spectrum(self, rows: range, bins: range) -> Array:
         """The mean power of each bin."""
-        return np.add.reduce(self.power.cut(rows, bins), 0) / np.float32(len(rows))
+        return self.sums(rows, bins)[0]
 
     def profile(self, rows: range, bins: range) -> Array:
         """The total power of each row."""
-        return np.einsum("rb->r", self.power.cut(rows, bins))
+        return self.sums(rows, bins)[1]
+
+    def copied_frames(self, rows: range, bins: range, size: int = 0, place: int = 0) -> Array:
+        """(rows, frames, bins). With `size`, there are so many bins: zeros, and these from `place` on."""
+        count = len(bins)
+        return _kernels.copied_frames(self.frames.cells, rows.start, len(rows), bins.start, count, size or count, place)
 
     def to_samples(self, frames: Array, middle: int) -> Array:
         """Frames of M bins around bin `middle`, as samples at M / bins of the rate, from the first frame's centre.
@@ -87,6 +105,16 @@ class Spectrogram:
         return _kernels.overlap_add(frames, (-1) ** middle / (self._gain * self.bins), middle % 2 == 1, simd_target())
 
 
+def occupied_band(excess: Array) -> tuple[float, float]:
+    """The edges, in bins from the first one's centre, of a spectrum without its noise.
+
+    The band holds nine tenths of the power, and is then widened by a ninth: a flat spectrum's edges.
+    """
+    low, high = _kernels.power_edges(excess, OCCUPIED)
+    widening = (high - low) * (1 / OCCUPIED - 1) / 2
+    return low - 0.5 - widening, high - 0.5 + widening
+
+
 @cache
 def _noise() -> Array:
     return np.random.default_rng(0).standard_normal(2 * 163_841, np.float32).view(np.complex64) * np.float32(0.5**0.5)
@@ -94,5 +122,4 @@ def _noise() -> Array:
 
 def fill_with_noise(frames: Array, cells: Array, floor: Array) -> None:
     """In the (rows, bins) `cells` of (rows, frames, bins). Independent frames add up with less power, hence 4/3."""
-    noise = np.resize(_noise()[: frames.size], frames.shape)
-    np.copyto(frames, noise * np.sqrt(floor * np.float32(4 / 3)), where=cells[:, None])
+    _kernels.fill_cells(frames, cells, np.sqrt(floor * np.float32(4 / 3)), _noise())

@@ -7,6 +7,7 @@ each test looks for what only a signal gives. Frequencies are in cycles a sample
 import numpy as np
 
 from ..core.fft import fast_size, fft, ifft, rfft
+from ..core.series import magnitudes, powers
 from ..core.types import Array
 from .thresholds import ECHO, FLAT_ENVELOPE, GAP_DEPTH, SIGNIFICANCE, SYMBOL_LINE
 
@@ -22,25 +23,25 @@ def _scatter(sizes: Array) -> float:
 
 def _power(samples: Array) -> Array:
     """Over its mean."""
-    power = samples.real**2 + samples.imag**2
+    power = powers(samples)
     return power / (power.mean() or 1)
 
 
 def _has_symbol_line(power: Array, bandwidth: float) -> bool:
     """The envelope of PSK and QAM has a line at the symbol rate: the bandwidth, or half of one taken far down."""
-    sizes = np.abs(fft(np.minimum(power, 4) - 1, fast_size(len(power)))) / len(power)
+    sizes = magnitudes(fft(np.minimum(power, 4) - 1, fast_size(len(power)))) / len(power)
     near = sizes[int(0.4 * bandwidth * len(sizes)) : int(1.15 * bandwidth * len(sizes))]
     return bool(near.max() > max(SYMBOL_LINE, SIGNIFICANCE * _scatter(near)))
 
 
 def _has_vestige(spectrum: Array, low: int, high: int) -> bool:
     """Around each edge of a vestigial sideband, such as ATSC's, the spectrum mirrors itself."""
-    sizes = np.abs(spectrum)
+    sizes = magnitudes(spectrum)
     levelled = spectrum / np.maximum(sizes / (3 * np.median(sizes[low:high]) or 1), 1)  # without spurs
     reach = (high - low) // 10
     for edge in (low, high):
         part = levelled.take(range(edge - reach, edge + reach), mode="wrap")
-        mirrored = np.abs(fft(np.square(ifft(part, fast_size(4 * reach), mean=True))))
+        mirrored = magnitudes(fft(np.square(ifft(part, fast_size(4 * reach), mean=True))))
         if mirrored.max() < 1.5 * SIGNIFICANCE * _scatter(mirrored[reach : 3 * reach]):
             return False
     return True
@@ -58,7 +59,7 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     count = len(parts[0])
     spectra = np.array([_power(part) for part in parts]) * np.sin(np.linspace(0, np.pi, count, dtype=np.float32))
     # There are two lags a sample, so that none is missed.
-    sizes = np.pi / 2 * np.abs(rfft(spectra, 2 * count)).min(axis=0) / count
+    sizes = np.pi / 2 * magnitudes(rfft(spectra, 2 * count)).min(axis=0) / count
     left = sizes.copy()  # without the lags that proved to repeat
     searched = left[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
     if not len(searched):

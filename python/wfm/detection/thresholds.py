@@ -9,7 +9,9 @@ FEWEST_BINS, MOST_BINS = 128, 2048
 WIDEBAND = 14e6  # above this rate no bins part narrow channels, and half as many suit the brief packets
 BLOCK = 0.27  # a longer signal is measured in pieces
 BLOCK_SAMPLES = (1 << 14, 1 << 21)
-STEPS = 4  # times in a block that the detector looks for signals that have ended
+STEPS = 4  # in a block. The detector looks for signals that have ended after each,
+LONGEST_STRIDE = 0.035  # and also half way through a step that is longer than this,
+CLEARLY_ON = 16  # for those that lie this far above the floor
 
 # The floor
 QUIET_SHARE = 0.2  # of the rows, from which the floor is taken
@@ -31,6 +33,12 @@ SIGNIFICANCE = 4.6  # times the scatter that noise gives to a line, which one in
 PAUSE = (2.5e-4, 0.012)  # the silence that a box outlasts, for the widest and the narrowest signals
 PAUSE_CYCLES = 200  # between those limits it is this over the bandwidth
 WIDEST_PULSE = 100e3  # up to this, a brief box waits the longest for the next pulse of a train
+
+# A crowded band
+CROWD = 32  # lasting signals, beyond which the detector looks only once a block
+TURNS = 8  # blocks, in one of which an established signal is examined
+WIDER = 1.15  # times the width at which it last was, from which it is examined at once
+SKIPPED_SAMPLES = 1 << 15  # of a baseband: so long a piece is enough to name it, so the others are not extracted
 
 # Parts of one signal, and its leakage
 LINE_BINS = 5  # the widest that a bare tone is

@@ -1,6 +1,5 @@
 """One signal, filtered to its band and centred, and the ways to demodulate it."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,29 +8,13 @@ import numpy as np
 from ..core import _kernels
 from ..core.fft import fast_size, fft, ifft
 from ..core.intervals import union
+from ..core.series import magnitudes, moving_mean, powers
 from ..core.types import Array
 
 OVERSAMPLING = 4  # the channel's rate over the signal's width
 PASSBAND = (0.6, 0.9)  # from the centre, in widths: where the filter starts to fall, and where it ends
 SHORTEST_PAUSE = 64  # samples, between two bursts
 LONGEST = 1 << 16  # samples of a channel
-
-
-def moving_mean(values: Array, length: int) -> Array:
-    """Shorter by `length` - 1."""
-    return _kernels.moving_mean(np.ascontiguousarray(values), length)
-
-
-def shifted(samples: Array, cycles: float) -> Array:
-    """By so many cycles a sample. The phasor is the product of a slow one and a fast one, which need few sines."""
-    side = math.isqrt(len(samples)) + 1
-    slow, fast = np.exp(2j * np.pi * cycles * np.outer((side, 1), np.arange(side))).astype(np.complex64)
-    return samples * (slow[:, None] * fast).ravel()[: len(samples)]
-
-
-def quantiles(values: Array, *shares: float) -> list[float]:
-    """From at most 2,000 of the values."""
-    return _kernels.ranked(values[:: len(values) // 2000 + 1], shares)
 
 
 def _strongest_start(samples: Array, block: int) -> int:
@@ -56,16 +39,16 @@ class Channel:
         new_size = fast_size(max(int(size * OVERSAMPLING * width / rate), 8))
         middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size
         bins = np.arange(max(-int(reach), -size // 2 - middle), min(int(reach), size // 2 - middle) + 1)
-        gain = np.minimum((1 - np.abs(bins) / reach) * (PASSBAND[1] / (PASSBAND[1] - PASSBAND[0])), 1)
-        spectrum = np.zeros(new_size, np.complex64)
-        spectrum[bins] = fft(samples, size).take(bins + middle, mode="wrap") * gain
-        spectrum /= np.abs(spectrum).max() or 1
+        slope = PASSBAND[1] / (PASSBAND[1] - PASSBAND[0])
+        gain = np.minimum(slope - np.abs(bins, dtype=np.float32) * (slope / reach), 1)
+        kept, spectrum = fft(samples, size).take(bins + middle, mode="wrap") * gain, np.zeros(new_size, np.complex64)
+        spectrum[bins] = kept * (1 / (float(magnitudes(kept).max(initial=0)) or 1))
         filtered = ifft(spectrum, in_place=True)
         return cls(filtered[: max(len(samples) * new_size // size, 8)], rate * new_size / size)
 
     @cached_property
     def power(self) -> Array:
-        return self.samples.real**2 + self.samples.imag**2
+        return powers(self.samples)
 
     @cached_property
     def is_on(self) -> Array:
@@ -73,16 +56,14 @@ class Channel:
         length, zeros = min(16, len(self.power)), np.zeros(8, np.float32)
         smooth = moving_mean(np.concatenate([zeros[: length // 2], self.power, zeros[: (length - 1) // 2]]), length)
         # The level at which half of the energy lies does not depend on how long the pauses are.
-        some = np.sort(smooth[:: len(smooth) // 4000 + 1])
-        energy = np.cumsum(some)
-        return smooth > some[np.searchsorted(energy, energy[-1] / 2)] / 4
+        return smooth > _kernels.weighted_median(np.abs(smooth[:: len(smooth) // 4000 + 1])) / 4
 
     @cached_property
     def bursts(self) -> tuple[Array, Array]:
         """Their first samples, and those after their last. There is at least one."""
-        edges = np.flatnonzero(np.diff(self.is_on, prepend=False, append=False))
+        edges = _kernels.run_edges(self.is_on)
         starts, stops = (edges if len(edges) else np.arange(2)).reshape(-1, 2).T
-        return union(starts, stops, SHORTEST_PAUSE - 1)
+        return union(starts, stops, SHORTEST_PAUSE - 1) if len(starts) > 1 else (starts, stops)
 
     @property
     def longest_burst(self) -> "Channel":
@@ -101,7 +82,7 @@ class Channel:
     def kurtosis(self) -> float:
         """1 for a flat envelope, and 2 for noise."""
         power = self.power[self.is_on]
-        return float(np.mean(np.square(power / power.mean()))) if len(power) else 2.0
+        return len(power) * float(np.square(power).sum()) / float(power.sum()) ** 2 if len(power) else 2.0
 
     @cached_property
     def frequency(self) -> Array:
@@ -111,12 +92,12 @@ class Channel:
     @cached_property
     def phase(self) -> Array:
         """Unwrapped, in cycles."""
-        return np.concatenate([[0], np.cumsum(self.frequency, dtype=float) / self.rate])
+        return np.concatenate([[0.0], self.frequency]).cumsum() / self.rate
 
     def at(self, values: Array, times: Array) -> Array:
         """Values that it has for each sample, at times in seconds."""
-        return _kernels.interpolated(np.ascontiguousarray(values), times * self.rate)
+        return _kernels.interpolated(np.ascontiguousarray(values), times, self.rate)
 
     def mean_frequency(self, times: Array, span: float) -> Array:
         """Over `span` seconds around each of the times."""
-        return (self.at(self.phase, times + span / 2) - self.at(self.phase, times - span / 2)) / span
+        return _kernels.slopes(self.phase, times, self.rate, span)

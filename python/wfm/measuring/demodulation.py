@@ -3,18 +3,20 @@
 import numpy as np
 
 from ..core.catalogue import Evidence
+from ..core.series import magnitudes, moving_mean, quantiles, shifted
 from ..core.types import Array
-from .channel import Channel, moving_mean, quantiles, shifted
+from .channel import Channel
 from .lines import Spectrum
 
 PHASES = 4  # timings that are tried in each symbol
 DRIFT_SYMBOLS = 24  # over which a carrier's frequency is taken to be steady
+_TIMINGS = 0.5 + np.arange(PHASES)[:, None] / PHASES
 
 
 def _audio(channel: Channel, tones: tuple[float, ...], rate: float) -> Array:
     """How much more of the first tone there is in each symbol than of the second; 0 where it is neither."""
     audio, span = channel.frequency - channel.frequency.mean(), round(channel.rate / rate)
-    first, second = (np.abs(moving_mean(shifted(audio, tone / channel.rate), span)) for tone in tones)
+    first, second = (magnitudes(moving_mean(shifted(audio, tone / channel.rate), span)) for tone in tones)
     is_tone = 2 * np.maximum(first, second) ** 2 > 0.4 * moving_mean(np.square(audio), span)
     return np.tanh(4 * (first - second) / (first + second + 1e-9)) * is_tone
 
@@ -37,7 +39,7 @@ def _changes(soft: Array) -> Array:
 
 def soft_symbols(channel: Channel, evidence: Evidence, rate: float, symbols: Array) -> Array:
     """(PHASES, symbols), or one fewer where each is a step. `symbols` count from the channel's start."""
-    times = (symbols + 0.5 + np.arange(PHASES)[:, None] / PHASES) / rate
+    times = symbols / rate + _TIMINGS / rate
     if evidence.demodulate == "frequency":
         soft = channel.mean_frequency(times, 1 / rate)
     elif evidence.demodulate == "amplitude":

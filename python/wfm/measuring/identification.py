@@ -66,6 +66,11 @@ def _is_doubtful(signal: Signal, kind: Kind, measured: Measurements) -> bool:
     return bool(measured.levels) and not has_clear_keying(signal)
 
 
+def _distance(other: str, label: str) -> int:
+    """The network's label is tried first, and then its kinds that have a tone."""
+    return 0 if other == label else 1 if label in lineage(other) and kind_of(other).evidence[0].tones else 2
+
+
 class Identifier:
     def __init__(self, labels: Labels) -> None:
         self._labels, self._kinds, self._families = labels, labels.kinds, labels.classes
@@ -82,8 +87,9 @@ class Identifier:
         else:
             is_confirmed = family == "chirp" and bool(signal.chirp)
         others = [other for other in self._kinds if not is_confirmed or label in lineage(other)[1:]]
-        match = self._best_match(signal, sorted(others, key=lambda other: other != label), reception)
-        is_rival = match and not kind.is_family and label not in (UNKNOWN, *lineage(match.label))
+        match = self._best_match(signal, sorted(others, key=lambda other: _distance(other, label)), reception, label)
+        is_specific = kind.is_voice or not kind.is_family  # a voice follows a short word now and then
+        is_rival = match and is_specific and label not in (UNKNOWN, *lineage(match.label))
         if match and not (is_rival and match.found.symbol_rate and match.found.bits < OVERRULES):
             return _named(signal, match)
         if label == UNKNOWN or not (is_confirmed or may_be_of(signal, kind, family)):
@@ -114,15 +120,16 @@ class Identifier:
         is_fsk = has_clear_keying(signal) and (found := self._of_unknown(signal)).label != UNKNOWN
         return found if is_fsk else Identity(CARRIER, None)
 
-    def _best_match(self, signal: Signal, labels: list[str], reception: Reception) -> _Match | None:
-        """The `labels` are tried in turn, until one is beyond doubt."""
-        matches: list[_Match] = []
+    def _best_match(self, signal: Signal, labels: list[str], reception: Reception, likely: str = "") -> _Match | None:
+        """The `labels` are tried in turn, until one is beyond doubt. A kind of the `likely` one is, by its tone."""
+        matches, sure = list[_Match](), None
         for label, evidence in ((name, one) for name in labels for one in self._kinds[name].evidence):
-            sure = next((match.label for match in matches if match.found.bits > BEYOND_DOUBT), None)
             if sure and not (sure in lineage(label)[1:] or (sure == label and evidence.family)):
                 continue  # it is neither a kind of that one, nor its other modulation
             if _fits(self._kinds[label], evidence, signal, reception) and (found := find(signal, evidence)):
                 matches.append(_Match(label, evidence.family or family_of(label), found))
+                if not sure and (found.bits > BEYOND_DOUBT or (evidence.tones and likely in lineage(label))):
+                    sure = label
 
         def rank(match: _Match) -> tuple[int, float, bool, bool]:
             """The most specific, then the best shown. Its envelope and then its frequency break a tie."""

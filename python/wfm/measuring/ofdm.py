@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.fft import fast_size, fft, rfft
+from ..core.series import magnitudes, moving_mean, powers
 from ..core.types import Array
 from ..detection.thresholds import ECHO
-from .channel import OVERSAMPLING, Channel, moving_mean
+from .channel import OVERSAMPLING, Channel
 from .lines import Spectrum
 
 LONGEST = 1 << 19  # samples; enough for the shortest prefix of DVB-T2
@@ -29,12 +30,12 @@ def _correlation(samples: Array, shortest: float) -> Array:
     """
     stretches = max(min(STRETCHES, len(samples) // 32, int(shortest / 2)), 4)
     size = stretches * fast_size(-(-5 * len(samples) // (4 * stretches)))
-    power = np.square(np.abs(np.fft.fftshift(fft(samples, size)))).reshape(stretches, -1)
+    power = np.fft.fftshift(powers(fft(samples, size))).reshape(stretches, -1)
     level = np.partition(power, power.shape[1] // 2, axis=1)[:, power.shape[1] // 2, None]
     power = np.minimum(power, 6 * level)
     power -= power.mean(axis=1, keepdims=True)
     power /= np.maximum(level, np.sort(level, axis=0)[-stretches // 4]) + np.float32(1e-30)
-    return np.abs(rfft(power.ravel(), 2 * size))[: size // 2]
+    return magnitudes(rfft(power.ravel(), 2 * size)[: size // 2])
 
 
 def _peak(sizes: Array, lag: float, reach: float) -> tuple[float, float]:
@@ -70,8 +71,8 @@ def has_prefixes(burst: Channel, spacing: float) -> bool:
     length, symbols = round(lag * USUAL_PREFIX), len(samples) / lag
     if not 2 < symbols < 2 * FEWEST_SYMBOLS or length < FEWEST_IN_A_PREFIX * OVERSAMPLING:
         return False
-    power = moving_mean(np.square(np.abs(samples)), length)
-    sizes = np.abs(moving_mean(samples[lag:] * samples[:-lag].conj(), length))
+    power = moving_mean(burst.power, length)
+    sizes = magnitudes(moving_mean(samples[lag:] * samples[:-lag].conj(), length))
     copied = np.flatnonzero(sizes > COPY * np.maximum((power[lag:] + power[:-lag]) / 2, power.mean() / 8))
     # A prefix is short, and the next one comes a symbol later.
     firsts = copied[np.diff(copied, prepend=-lag) > length]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core._kernels import pulse_edges, ranked
 from ..core.fft import fft
+from ..core.series import magnitudes, moving_mean, powers, quantiles, shifted
 from ..core.types import Array
-from .channel import moving_mean, quantiles, shifted
 
 SMOOTHING = (2, 4, 6, 10, 16, 32, 64, 128, 256)  # samples, tried in turn
 PLAIN = 6  # up to this smoothing, what has no gap is surely one pulse
@@ -49,37 +50,32 @@ NO_PULSES = Pulses(np.zeros(0), np.zeros(0))
 
 def _levels(envelope: Array) -> tuple[float, float, float]:
     """Off, on, and the scatter of the samples near them."""
-    some = envelope[:: len(envelope) // 8000 + 1]
-    threshold = float(np.partition(some, -(rank := len(some) // 400 + 1))[-rank]) / 2
+    some = np.ascontiguousarray(envelope[:: len(envelope) // 8000 + 1])
+    count = len(some)
+    threshold = ranked(some, [count - count // 400 - 1])[0] / 2
+
+    def rank(first: int, last: int, share: float) -> int:
+        return first + int(share * (last - first - 1))
+
     for _ in range(2):
-        on, off = some[some >= threshold], some[some < threshold]
-        high, upper = quantiles(on, 0.6, 0.9)
-        low, lower = quantiles(off, 0.4, 0.75) if len(off) else (0.0, 0.0)
+        off = np.count_nonzero(some < threshold)
+        ranks = rank(off, count, 0.6), rank(off, count, 0.9), rank(0, off, 0.4), rank(0, off, 0.75)
+        high, upper, low, lower = ranked(some, ranks) if off else (*ranked(some, ranks[:2]), 0.0, 0.0)
         threshold = (low + high) / 2
-    return low, high, max(min(upper - high, 3 * (lower - low) or np.inf), lower - low)
-
-
-def _edges(smooth: Array, low: float, high: float) -> Array:
-    """In samples. The state changes only past a margin, and the edge then lies where the middle was last crossed."""
-    smooth, middle, margin = np.concatenate([[0], smooth, [0]]), (low + high) / 2, (high - low) / 6
-    sure = np.flatnonzero(np.abs(smooth - middle) > margin)
-    changes = sure[1:][np.diff(smooth[sure] > middle)]
-    crossings = np.flatnonzero(np.diff(smooth > middle))
-    last = crossings[np.searchsorted(crossings, changes) - 1]
-    return last + (middle - smooth[last]) / (smooth[last + 1] - smooth[last]) - 1
+    return low, high, max(min(upper - high, 3 * (lower - low) or math.inf), lower - low)
 
 
 def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[int, Array]]:
     """Ever smoother, with the samples that each spans. Averaging before the size is taken removes more noise,
     for as long as that passes the signal's band. `centre` and `width` are in cycles a sample.
     """
-    envelope, centred = np.abs(samples), None
+    envelope, centred = magnitudes(samples), None
     yield 1, envelope
     for length in (one for one in SMOOTHING if 4 * one <= len(samples)):
         yield length, moving_mean(envelope, length)
         if (span := min(length, int(PASSES / width))) > max(2, length / 3):
             centred = shifted(samples, -centre) if centred is None else centred
-            yield length, moving_mean(np.abs(moving_mean(centred, span)), length - span + 1)
+            yield length, moving_mean(magnitudes(moving_mean(centred, span)), length - span + 1)
 
 
 def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
@@ -92,7 +88,7 @@ def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
         return None
     frames = samples[: len(samples) // (4 * span) * 4 * span].reshape(-1, 4 * span)
     spectra = fft(frames[:: len(frames) // 256 + 1])
-    power = (spectra.real**2 + spectra.imag**2).sum(axis=0)
+    power = powers(spectra).sum(axis=0)
     line = int(power.argmax())
     if not 4 * power.take(range(line - 1, line + 2), mode="wrap").sum() > power.sum():
         return None
@@ -120,11 +116,12 @@ def _find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pu
             break
         low, high, scatter = _levels(smooth)
         if high > DEPTH * low and high - low > 2 * clearest * scatter:
-            lengths = np.diff(edges := _edges(smooth, low, high))
+            edges = pulse_edges(smooth, (low + high) / 2, (high - max(low, 0)) / 6)
+            lengths = edges[1:] - edges[:-1]
             pulses = Pulses(*((edges + length / 2) / rate).reshape(-1, 2).T)
             if len(lengths) == 1 and length > PLAIN:  # noise may have filled its gaps
                 best = best if len(best.starts) else pulses
-            elif np.mean(lengths < 0.6 * length + 1) < GLITCHES:
+            elif np.count_nonzero(lengths < 0.6 * length + 1) < GLITCHES * len(lengths):
                 best = pulses
                 longest = min(longest, quantiles(lengths, 0.15)[0] / 2)
                 if (clearest := (high - low) / (2 * scatter or 1e-30)) > SURE:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core._kernels import fit_levels
+from ..core.series import moving_mean, quantiles
 from ..core.types import Array
-from .channel import OVERSAMPLING, Channel, moving_mean, quantiles
+from .channel import OVERSAMPLING, Channel
 from .lines import NO_LINE, Line, Spectrum
 
 FEWEST_SYMBOLS, MOST_SYMBOLS = 24, 2000
@@ -19,6 +20,7 @@ CARSON = 1.25  # a signal is no wider than this times its tones' distance and it
 FAINTEST_DIPS = 0.008  # the line in a PSK's power, over the mean
 LONGEST_USUAL_RUN = 4  # symbols
 SPANS = (2, 6, 18, 54)  # samples over which the frequency is averaged, since wide tones allow slow symbols
+_TIMINGS = 0.5 + np.arange(8)[:, None] / 8  # within a symbol, at which its eye is looked at
 
 
 class Keying(NamedTuple):
@@ -31,20 +33,20 @@ class Keying(NamedTuple):
 def _eye(channel: Channel, rate: float) -> Array:
     """The frequency in each symbol that is on, at the timing where it spreads most."""
     count = min(int(len(channel.samples) / channel.rate * rate) - 2, MOST_SYMBOLS)
-    times = (np.arange(count) + 0.5 + np.arange(8)[:, None] / 8) / rate
-    values = channel.mean_frequency(times, 0.6 / rate)[:, channel.is_on[(times[4] * channel.rate).astype(int)]]
+    times = np.arange(count) / rate + _TIMINGS / rate
+    values = channel.mean_frequency(times, 0.6 / rate).compress(channel.is_on[(times[4] * channel.rate).astype(int)], 1)
     if values.shape[1] < FEWEST_SYMBOLS:
         return np.zeros(0)
     low, high = quantiles(values[0], 0.04, 0.96)
-    values = np.clip(values - (low + high) / 2, 0.7 * (low - high), 0.7 * (high - low))
-    return values[np.abs(values).mean(axis=1).argmax()]
+    values = (values - (low + high) / 2).clip(0.7 * (low - high), 0.7 * (high - low))
+    return values[np.abs(values).sum(axis=1).argmax()]
 
 
 def _fit(values: Array, levels: int) -> tuple[float, float, Array]:
     """Evenly spaced levels: the scatter around them over half their distance, the outer one, and each symbol's."""
     guess = quantiles(np.abs(values), 0.75 if levels == 2 else 0.85)[0] or 1.0
     distance, outer, steps = fit_levels(values, levels, guess)
-    rarest = np.bincount(steps.astype(int), minlength=levels).min() / len(values)
+    rarest = np.bincount(steps, minlength=levels).min() / len(values)
     return distance * 1.25 * (levels - 1) / abs(outer) if rarest > 0.04 else np.inf, outer, steps
 
 
@@ -54,7 +56,7 @@ def _two_levels(values: Array) -> tuple[float, float, Array]:
     """
     scatter, deviation, steps = _fit(values, 2)
     steady = np.flatnonzero((steps[:-2] == steps[1:-1]) & (steps[1:-1] == steps[2:])) + 1
-    if len(steady) > 12 and 0.1 < steps[steady].mean() < 0.9:
+    if len(steady) > 12 and 0.1 < np.count_nonzero(steps[steady]) / len(steady) < 0.9:
         scatter, deviation, _ = _fit(values[steady], 2)
     return scatter, deviation, steps
 
@@ -69,15 +71,16 @@ def _keying(channel: Channel, rate: float) -> Keying | None:
     if not len(values := _eye(channel, rate)):
         return None
     scatter, deviation, steps = _two_levels(values)
-    runs = np.diff(np.flatnonzero(np.diff(steps)))
-    if len(runs) < FEWEST_SYMBOLS / 3 or (np.mean(runs == 1) > 0.97 and _is_tone(channel, rate)):
+    changes = (steps[1:] != steps[:-1]).nonzero()[0]
+    if len(runs := changes[1:] - changes[:-1]) < FEWEST_SYMBOLS / 3:
         return None
-    if (
-        np.mean(runs == 1) < 0.12 or np.median(runs) > LONGEST_USUAL_RUN
-    ):  # the symbols are longer, so any faster rate finds two levels
-        factor = int(np.bincount(runs[runs <= np.median(runs)]).argmax())
+    singles, (usual,) = np.count_nonzero(runs == 1) / len(runs), quantiles(runs, 0.5)
+    if singles > 0.97 and _is_tone(channel, rate):
+        return None
+    if singles < 0.12 or usual > LONGEST_USUAL_RUN:  # the symbols are longer, so any faster rate finds two levels
+        factor = int(np.bincount(runs[runs <= usual]).argmax())
         return _keying(channel, rate / factor) if factor > 1 and np.mean(runs % factor == 0) > 0.9 else None
-    limit = OPEN_EYE - 1.1 / np.sqrt(len(values))  # few values may cluster by chance
+    limit = OPEN_EYE - 1.1 / math.sqrt(len(values))  # few values may cluster by chance
     scatter_of_4, deviation_of_4, _ = _fit(values, 4)
     if scatter_of_4 < limit and scatter_of_4 < 1.5 * scatter and scatter > 0.3:
         return Keying(rate, 4, deviation_of_4, scatter_of_4 / limit)
@@ -104,7 +107,7 @@ def _transition_lines(channel: Channel) -> Iterator[list[Line]]:
         if len(smooth) < 2 * FEWEST_SYMBOLS:
             break
         low, high = quantiles(smooth, 0.04, 0.96)
-        smooth = np.clip(smooth, low, high) - np.float32((low + high) / 2)
+        smooth = smooth.clip(low, high) - (low + high) / 2
         lag, fastest = span // step, channel.rate / (1.0 * span)
         slowest = max(fastest / 6, FEWEST_SYMBOLS * channel.rate / len(frequency))
         for feature in (np.square(smooth), np.square(smooth[lag:] - smooth[:-lag])):

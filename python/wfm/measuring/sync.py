@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core._kernels import correlated
+from ..core._kernels import correlated, word_correlations, word_errors, word_peaks
 from ..core.catalogue import Evidence, bits_of
+from ..core.series import magnitudes, powers
 from ..core.types import Array
-from .channel import Channel, moving_mean
+from .channel import Channel
 from .demodulation import PHASES, soft_symbols
 
 MOST_SYMBOLS = 6000  # that are searched, unless frames are longer
@@ -25,7 +26,7 @@ _FOUR_LEVELS = {"01": 1, "00": 1 / 3, "10": -1 / 3, "11": -1}
 
 class _Word(NamedTuple):
     symbols: Array  # 0 where any will do
-    known: Array
+    known: int  # how many are not 0
     exact_from: int  # behind a preamble, the symbols from here on must all be right
     bits_a_symbol: int
 
@@ -43,7 +44,8 @@ def _words(evidence: Evidence) -> list[_Word]:
         else:
             symbols = signs.astype(float)
         exact_from = len(symbols) * len(bits_of(evidence.preamble)) // len(text) or len(symbols)
-        words.append(_Word(symbols, symbols != 0, exact_from, 1 + (len(set(np.abs(symbols)) - {0}) > 1)))
+        symbols = symbols.astype(np.complex64 if symbols.dtype.kind == "c" else np.float32)
+        words.append(_Word(symbols, np.count_nonzero(symbols), exact_from, 1 + (len(set(np.abs(symbols)) - {0}) > 1)))
     return words
 
 
@@ -55,16 +57,13 @@ def _chance_of(errors: int, length: int) -> float:
 
 def _bits_at(values: Array, word: _Word, correlation: float) -> float:
     """The smaller of what noise and what other data could have given."""
-    symbols, length = word.symbols[word.known], np.count_nonzero(word.known)
     unlike = -math.log2(max(1 - correlation**2, 1e-3))
-    if np.iscomplexobj(values):
-        return min((length - 1) * unlike, length * (1 + np.iscomplexobj(symbols)))
-    values, middle = values[word.known], symbols.sum() / length
-    gain = float(values @ (symbols - middle)) / float(symbols @ (symbols - middle))
-    wrong = ((values - values.sum() / length) / gain + middle) * symbols <= 0
-    if word.exact_from < len(word.known) and wrong[word.known[: word.exact_from].sum() :].any():
+    if values.dtype.kind == "c":
+        return min((word.known - 1) * unlike, word.known * (1 + (word.symbols.dtype.kind == "c")))
+    errors, last_error = word_errors(values, word.symbols)
+    if last_error >= word.exact_from:
         return 0.0
-    return min((length - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(np.count_nonzero(wrong), length))
+    return min((word.known - 2) / 2 * unlike, word.bits_a_symbol * _chance_of(errors, word.known))
 
 
 def _searched(channel: Channel, evidence: Evidence, rate: float, length: int) -> tuple[Array, Array]:
@@ -80,45 +79,38 @@ def _searched(channel: Channel, evidence: Evidence, rate: float, length: int) ->
 
 def _surprise(soft: Array, word: _Word) -> float:
     """The bits in each of a word's changes of level, since most signals change less often than random bits do."""
-    changes, asked = np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98), np.mean(word.symbols[word.known] > 0)
+    changes, asked = np.clip(np.mean(soft[soft != 0] > 0), 0.02, 0.98), np.sum(word.symbols > 0) / word.known
     return min(float(-asked * math.log2(changes) - (1 - asked) * math.log2(1 - changes)), 1.0)
 
 
 def _correlations(soft: Array, word: _Word, is_signed: bool) -> Array:
     """From 0 to 1, at each place of the flattened symbols."""
-    values, mask, is_real = soft.ravel(), word.known.astype(float), not np.iscomplexobj(soft)
-    reference = (word.symbols - is_real * word.symbols[word.known].mean()) * mask
-
-    def masked_sum(terms: Array) -> Array:
-        return moving_mean(terms, len(mask)) * len(mask) if word.known.all() else np.correlate(terms, mask)
-
-    if is_real:
-        energy = masked_sum(np.square(values)) - np.square(masked_sum(values)) / mask.sum()
-        sizes = correlated(values, reference)
+    values, symbols = soft.ravel(), word.symbols
+    if values.dtype.kind != "c":
+        sizes = word_correlations(values, symbols)
+        return sizes if is_signed else np.abs(sizes, sizes)
+    sums = correlated(values.real, symbols.real) + 1j * correlated(values.imag, symbols.real)
+    if symbols.dtype.kind == "c":  # the spectrum may be mirrored
+        turned = correlated(values.imag, symbols.imag) - 1j * correlated(values.real, symbols.imag)
+        sizes = np.maximum(magnitudes(sums + turned), magnitudes(sums - turned))
     else:
-        energy, parts = masked_sum(values.real**2 + values.imag**2), (values.real, values.imag)
-        sizes = correlated(parts[0], reference.real) + 1j * correlated(parts[1], reference.real)
-        if np.iscomplexobj(reference):  # the spectrum may be mirrored
-            turned = correlated(parts[1], reference.imag) - 1j * correlated(parts[0], reference.imag)
-            sizes = np.maximum(np.abs(sizes + turned), np.abs(sizes - turned))
-    sizes = sizes if is_signed else np.abs(sizes)
-    return sizes / np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * np.sum(np.abs(reference) ** 2))
+        sizes = magnitudes(sums)
+    energy = correlated(powers(values), symbols != 0)
+    return sizes / np.sqrt(np.maximum(energy, 1e-3 * energy.mean() + 1e-30) * powers(symbols).sum())
 
 
 def _matches(soft: Array, word: _Word, places: Array, is_signed: bool) -> list[tuple[float, float]]:
     """The best places, in symbols, with their bits."""
     sizes, length = _correlations(soft, word, is_signed), len(word.symbols)
-    faintest = FAINTEST["phase" if np.iscomplexobj(soft) else "four levels" if word.bits_a_symbol > 1 else "two levels"]
+    levels = "four levels" if word.bits_a_symbol > 1 else "two levels"
+    faintest = FAINTEST["phase" if soft.dtype.kind == "c" else levels]
     found: list[tuple[float, float]] = []
-    likely = np.flatnonzero(sizes > faintest)
-    likely = likely[places[likely % soft.shape[1]]]
-    for index in likely[np.argsort(-sizes[likely])[: 2 * MOST_PLACES]].tolist():
+    for index in word_peaks(sizes, places[: soft.shape[1]], PHASES, length, faintest, 2 * MOST_PLACES)[:MOST_PLACES]:
         phase, symbol = divmod(index, soft.shape[1])
-        place = symbol + phase / PHASES
-        if symbol + length <= soft.shape[1] and all(abs(place - other) > 0.9 * length for other, _ in found):
-            found.append((place, _bits_at(soft[phase, symbol : symbol + length], word, float(sizes[index]))))
-            if len(found) == MOST_PLACES or (len(found) > 2 and max(bits for _, bits in found) < 8):
-                break
+        bits = _bits_at(soft[phase, symbol : symbol + length], word, float(sizes[index]))
+        found.append((symbol + phase / PHASES, bits))
+        if len(found) == 3 and max(bits for _, bits in found) < 8:
+            break
     return found
 
 

@@ -27,10 +27,9 @@ LONGEST_TRUST = 2.0, 1 << 25  # seconds or samples, after which it looks anyway
 
 def _signals(samples: Array, rate: float) -> list[tuple[int, int, bool]]:
     """The start and stop of each signal, and whether it outweighs the noise of the whole band."""
-    from ..detection.finder import Finder  # scipy takes longer to import than most files to classify
+    from ..detection.finder import find_bursts  # most files never need it
 
-    finder = Finder(rate)
-    bursts = [burst for found, _ in finder.feed(samples) for burst in found] + finder.finish()
+    bursts = find_bursts(samples, rate)
     # What has only just begun may be a gain step. The next stretch will show.
     bursts = [burst for burst in bursts if burst.ended or 8 * burst.length > len(samples)]
     return [

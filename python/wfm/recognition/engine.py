@@ -7,7 +7,7 @@ import numpy.typing as npt
 
 from ..core.events import Event
 from ..core.model import ModelLike, load
-from ..core.streams import checked_samples
+from ..core.streams import Listener, checked_samples
 from ..core.types import NOISE
 from ..core.windows import Segment, Windower, Windows, checked_rate
 from .backstop import Backstop
@@ -18,7 +18,7 @@ from .tracker import Tracker
 CHUNK = 1 << 21  # samples handled at a time, which bounds the memory
 
 
-class Engine:
+class Engine(Listener):
     """Feed it a stream in pieces of any size: the events are the same.
 
     Without the `backstop`, what the model takes for noise gives no event, however strong it is.

@@ -16,7 +16,7 @@ def events_of(recording: Recording, engine: Listener) -> Iterator[Event]:
             yield from engine.restart(capture.segment)
             large = (capture.count or 0) > 2 * PIECE  # then another core reads and converts
             for piece in ahead(capture.read()) if large else capture.read():
-                yield from engine.feed(piece)
+                yield from engine.push(piece)
     except (WfmError, OSError):
         yield from engine.flush()
         raise

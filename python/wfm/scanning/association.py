@@ -105,7 +105,7 @@ class Association:
         if abs(gap) <= self.slack:
             cut = not (burst.began and last.ended)
             winding_down = burst.length < min(4 * self.slack, (last.stop - known.start) / 16)
-            if (like_power or like_width) and (cut or (related and label == UNKNOWN)):
+            if (like_power or like_width) and (cut or (related and known.label == UNKNOWN)):
                 return True
             if (like_power and CARRIER in (piece.label, label)) or (
                 winding_down and burst.power < LIKE_POWER * last.power

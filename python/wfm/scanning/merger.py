@@ -96,7 +96,7 @@ class Merger:
     def _complete(self, known: Transmission, upcoming: float) -> int:
         """How many events of a transmission that may go on can go out."""
         habits, last = self._habits[known.label], known.last
-        held = sum(len(piece.burst.baseband.samples) for piece in known.events[-1])
+        held = sum(piece.burst.length * piece.burst.baseband.ratio for piece in known.events[-1])
         if last.stop - known.events[0][0].burst.start >= 0.9 * habits.report_interval or held > LONGEST_BASEBAND:
             return len(known.events)
         if known.id is None and known.label in (UNKNOWN, CARRIER):

@@ -40,17 +40,25 @@ class Naming:
             may_change = self._fingerprints or latest.label == CARRIER or self.labels.may_change(latest.label)
             is_due = history.is_due(has_begun := first.began or not history.identity)
             history.count(has_begun)
-            if is_due and self._budgets[may_change].take(first.start / rate):
+            if (
+                is_due
+                and not all(one.burst.is_skipped for one in pieces)
+                and self._budgets[may_change].take(first.start / rate)
+            ):
                 return history.add(self._identify(known, identity, pieces, rate), self.labels, is_measured=True)
         return history.add(identity, self.labels)
 
     def _identify(self, known: Transmission, identity: Identity, pieces: list[Piece], rate: float) -> Identity:
-        longest = max(pieces, key=lambda piece: piece.burst.length)
-        if len(pieces) == 1 or len(longest.burst.baseband.samples) > LONG_PIECE:
+        longest, band = max(pieces, key=lambda piece: piece.burst.length), band_of(pieces)
+        if any(piece.burst.is_skipped for piece in pieces):  # the widest of the others shows the most modulation
+            burst = max(
+                (one.burst for one in pieces if not one.burst.is_skipped), key=lambda one: one.band[1] - one.band[0]
+            )
+            baseband = burst.baseband.cut(burst.start, burst.stop)
+        elif len(pieces) == 1 or len(longest.burst.baseband.samples) > LONG_PIECE:
             burst = longest.burst
             band, baseband = burst.band, burst.baseband.cut(burst.start, burst.stop)
         else:
-            band = band_of(pieces)
             baseband = joined_baseband([piece.burst for piece in pieces], sum(band) / 2, LONGEST)
         low, high = ((edge - baseband.centre) * rate for edge in band)
         seconds = _longest_run([piece.burst for piece in pieces]) / rate

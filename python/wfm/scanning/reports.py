@@ -1,7 +1,7 @@
 """From the pieces of one event to the event, and to its samples."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -80,4 +80,4 @@ class Report:
     def baseband(self, event: Event) -> Baseband:
         """The event's samples, centred on its band."""
         joined = joined_baseband([piece.burst for piece in self.pieces], sum(self.band) / 2)
-        return replace(joined, start=event.sample_start)
+        return joined._replace(start=event.sample_start)

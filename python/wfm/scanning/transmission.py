@@ -1,6 +1,7 @@
 """One transmission while it lasts: its bursts, and what the model makes of them together."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..core.history import History
 from ..core.types import CARRIER, UNKNOWN, Array
@@ -14,8 +15,7 @@ LONGEST_KEYING = 1.0  # seconds; a bare carrier that comes and goes sooner was k
 CLEAR = 4  # times the noise of its box; a weaker carrier only seems to come and go
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     """A burst with the model's opinion, which a pure carrier is not asked for."""
 
     burst: Burst

@@ -11,7 +11,7 @@ from ..core.events import Event
 from ..core.model import Model
 from ..core.signatures import unit
 from ..core.spectra import BINS, frame_powers
-from ..core.streams import checked_samples
+from ..core.streams import Listener, checked_samples
 from ..core.types import UNKNOWN, Array
 from ..core.windows import Segment
 from ..detection.extraction import Baseband
@@ -67,8 +67,8 @@ def small_picture(samples: Array) -> Array:
     return np.clip(1 + 10 * np.log10(power / (power.max() or 1) + 1e-9) / PICTURE_DB, 0, 1).T[::-1].astype(np.float16)
 
 
-class Surveyor:
-    """A `Listener`. `is_live` takes the time from this machine's clock."""
+class Surveyor(Listener):
+    """`is_live` takes the time from this machine's clock."""
 
     def __init__(self, model: Model, sightings: Sightings, is_live: bool = False, carriers: bool = False) -> None:
         self._scanner = Scanner(model, on_burst=self._note, carriers=carriers, fingerprints=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.types import NOISE, UNKNOWN, Array, Rng
 from ...core.windows import ASSUMED_RATE
 from ...detection.bursts import Burst
-from ...detection.finder import Finder
+from ...detection.finder import find_bursts
 from ...detection.thresholds import SLOWEST_RATE
 from ...scanning.classifier import MOST_SAMPLES
 from ...synth.draw import chance, pick
@@ -45,8 +45,7 @@ def _label(scene: Scene, emitter: Emitter, burst: Burst, strongest: float) -> st
 
 
 def _strongest_bursts(samples: Array, rate: float | None, slowest: float = SLOWEST_RATE) -> list[Burst]:
-    finder = Finder(rate or ASSUMED_RATE, slowest)
-    bursts = [burst for found, _ in finder.feed(samples) for burst in found] + finder.finish()
+    bursts = find_bursts(samples, rate or ASSUMED_RATE, slowest)
     return sorted((burst for burst in bursts if not burst.pure), key=lambda burst: -burst.power * burst.length)[:8]
 
 
