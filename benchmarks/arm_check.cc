@@ -22,7 +22,7 @@ int main(int, char** arguments) {
         portable::kernels.invariant(stream, iq, kWindow, out.patches, out.context, powers);
         portable::kernels.raw(iq, kWindow, kWindow, false, out.channels, powers);
         out.total = portable::kernels.mean(iq, kWindow, out.mean);
-        portable::kernels.taper(iq, iq, kWindow, out.tapered);
+        portable::kernels.taper(iq, 0, 1, iq, kWindow, out.tapered);
         portable::kernels.overlap_add(iq, kFrames, kBins / 2, 1, true, out.added);
         portable::kernels.mean_power(iq, 1, kWindow, out.power);
         std::fwrite(&out, sizeof out, 1, stdout);

@@ -29,11 +29,12 @@ def on_arm(windows: np.ndarray) -> np.ndarray:
 def scanner_values(window: np.ndarray) -> np.ndarray:
     """As arm_check.cc: the samples stand in for weights and for spectra."""
     target, tapered = simd_target(), np.empty_like(window[None])
-    _kernels.taper(window, window.view(np.float32), 0, 1, tapered, target)
+    _kernels.taper(window, 1j, window.view(np.float32), 0, 1, tapered, target)
     added = _kernels.overlap_add(window.reshape(-1, 256), 1, True, target)
     mean, total = _kernels.moments(window[None], target)
     samples = np.r_[mean, tapered[0], added]
-    return np.r_[samples.view(np.float32), total, _kernels.mean_powers(window[None], 1, target)[0]]
+    _kernels.row_powers(window[None, None], power := np.empty((1, len(window)), "f4"), np.empty((1, 1), "f4"), target)
+    return np.r_[samples.view(np.float32), total, power[0]]
 
 
 def here(windows: np.ndarray) -> np.ndarray:

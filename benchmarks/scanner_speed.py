@@ -29,7 +29,7 @@ MODEL, PIECE = wfm.load(), 1 << 21
 STAGES = {
     "spectrogram": (transform.Transform, "_transform"),
     "detection": (detector.Detector, "detect"),
-    "extraction": (finder.Finder, "bursts"),
+    "extraction": (finder.Finder, "extract"),
     "network": (scanner.Scanner, "_pieces"),
     "naming": (naming.Naming, "name"),
     "merging": (merger.Merger, "add"),
@@ -77,7 +77,6 @@ def stages() -> None:
         return call
 
     with ExitStack() as stack:
-        stack.enter_context(patch.object(scanner, "CORES", 1))
         stack.enter_context(patch("gnuradio.wfm.core.threads.CORES", 1))
         for stage, (kind, name) in STAGES.items():
             stack.enter_context(patch.object(kind, name, timed(stage, getattr(kind, name))))

@@ -11,7 +11,8 @@ function(add_kernels target)
         POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
     target_compile_definitions(kernels_${target} PRIVATE WFM_TARGET=${target})
     target_compile_options(kernels_${target} PRIVATE
-        -O3 -Wall -Wextra -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd ${ARGN})
+        -O3 -Wall -Wextra -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd ${ARGN}
+        "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
     target_link_libraries(_kernels PRIVATE kernels_${target})
 endfunction()
 

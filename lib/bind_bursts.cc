@@ -59,10 +59,13 @@ double weighted_power(const Samples& samples) {
     const float* const iq = interleaved(samples);
     const Index count = samples.size();
     return compute(count, [&] {
-        double sum = 0, squares = 0;
-#pragma omp simd reduction(+ : sum, squares)
-        for (Index i = 0; i < count; ++i) sum += power_of(iq, i), squares += double(power_of(iq, i)) * power_of(iq, i);
-        return sum ? squares / sum : 0;
+        float sum = 0, squares = 0;
+#pragma omp simd reduction(+ : sum)
+        for (Index i = 0; i < count; ++i) sum += power_of(iq, i);
+        const float share = sum ? 1 / sum : 0;
+#pragma omp simd reduction(+ : squares)
+        for (Index i = 0; i < count; ++i) squares += power_of(iq, i) * share * power_of(iq, i);
+        return squares;
     });
 }
 

@@ -16,7 +16,7 @@ using wfm::kWindow;
 // A window has unit power, so no sample exceeds 64 and no patch's lag product 4096 sqrt(2): with
 // this many steps to the unit, neither can overflow. Rounding adds noise 62 dB below the window.
 constexpr float kSteps = 511;
-constexpr int kTogether = kLanes == 16 ? 4 : 2;  // lags that share their loads
+constexpr int kTogether = 4;  // lags that share their loads
 
 struct LagProducts {
     alignas(64) float re[kPatches], im[kPatches], bound[kPatches];
@@ -94,7 +94,13 @@ private:
 
     static Shorts times_minus_j(Shorts iq) {
         using Pairs = std::uint32_t __attribute__((vector_size(4 * kLanes)));
-        return Shorts(Pairs(iq) >> 16 | Pairs(iq) << 16) * Shorts(Pairs{} + 0xffff0001);
+        const Shorts signs = Shorts(Pairs{} + 0xffff0001);
+#if defined(__AVX2__) && !defined(__AVX512F__)  // two instructions in place of four, and no multiplier
+        const __m256i order = _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
+        return Shorts(_mm256_sign_epi16(_mm256_shuffle_epi8(__m256i(iq), order), __m256i(signs)));
+#else
+        return Shorts(Pairs(iq) >> 16 | Pairs(iq) << 16) * signs;
+#endif
     }
 
     // Where a ring of `unit` entries a window holds this window's start, `back` entries earlier.

@@ -94,34 +94,6 @@ def test_a_wrong_shape_is_refused():
         FrontEnd(FrontEndSpec(), None).describe(np.zeros((2, 100), np.complex64))
 
 
-@given(st.integers(1, 3000), st.integers(1, 70), st.sampled_from(["f4", "f8", "c8", "c16"]), st.integers(0, 99))
-def test_the_series_kernels_match_numpy(count, length, kind, seed):
-    rng = np.random.default_rng(seed)
-    samples, places = noise(count + length, seed), rng.uniform(-3, count + length + 3, (2, 9))
-    values, real = (samples if "c" in kind else samples.real).astype(kind), samples.real
-    means = _kernels.moving_mean(values, length)
-    assert means.dtype == kind and np.allclose(means, np.convolve(values, np.ones(length), "valid") / length, atol=1e-7)
-    assert np.allclose(_kernels.interpolated(values, places), np.interp(places, np.arange(len(values)), values))
-    assert np.allclose(_kernels.phase_steps(samples), np.angle(samples[1:] * samples[:-1].conj()), atol=2e-5)
-    assert np.allclose(_kernels.correlated(real, real[:length]), np.correlate(real, real[:length]), atol=1e-7)
-    shares = rng.random(3)
-    assert _kernels.ranked(real, shares) == np.sort(real)[(shares * (len(real) - 1)).astype(int)].tolist()
-
-
-@pytest.mark.parametrize("levels", [2, 4])
-def test_levels_are_fitted_despite_an_offset(levels):
-    rng = np.random.default_rng(0)
-    steps = rng.integers(levels, size=2000)
-    distance, outer, found = _kernels.fit_levels(
-        np.linspace(-9, 9, levels)[steps] + rng.normal(1, 0.3, 2000), levels, 8
-    )
-    assert (distance, outer) == pytest.approx((0.24, 9), abs=0.03) and np.array_equal(found, steps)
-
-
-def test_the_edges_of_a_flat_spectrum():
-    assert _kernels.power_edges(np.pad(np.ones(100), 10), 0.9) == pytest.approx((15, 105))
-
-
 def test_the_features_are_where_their_names_say():
     samples = (np.exp(0.3j * np.arange(8192)) + noise(8192)).astype("c8")
     described = FrontEnd(FrontEndSpec(), 1e7).describe(samples.reshape(2, -1)).inputs

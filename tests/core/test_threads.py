@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from gnuradio import wfm
 from gnuradio.wfm.core import threads
-from gnuradio.wfm.core.threads import WorkQueue, ahead
+from gnuradio.wfm.core.threads import Pipeline, WorkQueue, ahead
 from gnuradio.wfm.core.windows import Segment, Windows, WindowSpan
 from gnuradio.wfm.recognition.scorer import Scorer
 from hypothesis import given
@@ -64,19 +64,31 @@ def test_many_rows_are_judged_as_each_is_alone():
     np.testing.assert_allclose(model().predict(rows, 1e6), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("lead", [1, 4])
-def test_ahead_keeps_the_order_and_its_lead(lead):
+def test_ahead_keeps_the_order_and_is_one_item_ahead():
     made = []
-    items = ahead((made.append(number) or number for number in count()), lead)
+    items = ahead(made.append(number) or number for number in count())
     assert [next(items) for _ in range(10)] == list(range(10))
     items.close()
-    assert len(made) == 10 + lead
+    assert len(made) == 11
+
+
+def test_a_pipeline_s_stages_overlap_and_keep_the_order():
+    pipeline, go, begun = Pipeline(2), threading.Event(), []
+    for number in (3, 2, 1, 0):
+        pipeline.add(number, (lambda item: begun.append(item) or item, lambda item: go.wait() and 6 // item))
+    pipeline.wait_for(0, 0)
+    assert (begun, list(pipeline.results()), len(pipeline)) == ([3, 2, 1, 0], [], 4)
+    go.set()
+    pipeline.wait_for(1, 0)
+    with pytest.raises(ZeroDivisionError):
+        begun.extend(pipeline.results())
+    assert (begun[4:], len(pipeline)) == ([2, 3, 6], 0)
 
 
 def test_ahead_gives_the_items_before_an_error():
     found = []
     with pytest.raises(ZeroDivisionError):
-        found.extend(ahead((6 // number for number in (3, 2, 1, 0)), 4))
+        found.extend(ahead(6 // number for number in (3, 2, 1, 0)))
     assert found == [2, 3, 6]
 
 

@@ -6,7 +6,7 @@ from air import Air
 from gnuradio.wfm.core import _kernels
 from gnuradio.wfm.detection.carriers import FineSpectra
 from gnuradio.wfm.detection.floor import FloorEstimator
-from gnuradio.wfm.detection.measurement import occupied_band
+from gnuradio.wfm.detection.spectrogram import occupied_band
 from gnuradio.wfm.detection.structure import is_signal
 from hypothesis import given
 from hypothesis import strategies as st

@@ -74,7 +74,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (WfmError, OSError) as error:
         complain(error)
     except ImportError as error:
-        if (error.name or "").partition(".")[0] == "gnuradio":
+        if (error.name or "").startswith("gnuradio.wfm."):
+            complain(f"{error}: install gr-wfm again")
+        elif (error.name or "").partition(".")[0] == "gnuradio":
             complain("this command needs GNU Radio 3.10, which this Python cannot import")
         elif error.name in TRAINING_MODULES:
             complain(f"this command needs {error.name}: install gr-wfm with its [train] extra")

@@ -1,24 +1,32 @@
 """One job over many files: on every core, reported in order, and past any file that is bad."""
 
 import argparse
-import threading
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from queue import Queue
+from typing import NamedTuple
 
 from ..core.event_log import EventLog
 from ..core.events import Event
 from ..core.files import files_below
-from ..core.threads import CORES
+from ..core.processes import in_processes
+from ..core.threads import ALL_CORES
 from ..core.types import WfmError
 from ..recordings import Recording, is_recording, main_file
 from ..recordings.annotations import annotating
+from ..recordings.sigmf_files import DATA, META
 from . import options
 from .reporting import Table, complain, print_json
 
 Job = Callable[[Recording], Iterator[Event]]
-Result = Recording | Event | Exception
+SMALL = 1 << 26  # bytes. Such files share the cores among them, and a larger one has them all
+
+
+class Opened(NamedTuple):
+    rate: float | None
+    samples: int
+
+
+Result = Opened | Event | Exception
 
 
 def add_batch(parser: argparse.ArgumentParser) -> None:
@@ -30,29 +38,21 @@ def add_batch(parser: argparse.ArgumentParser) -> None:
 
 
 def _results(name: str, arguments: argparse.Namespace, job: Job) -> Iterator[Result]:
-    """The recording, its events, and last any error that ended it."""
+    """What was opened, its events, and last any error that ended it."""
     try:
         recording = options.recording(name, arguments)
-        yield recording
+        yield Opened(recording.rate, recording.count)
         yield from annotating(recording, job(recording)) if arguments.annotate else job(recording)
     except Exception as error:
         yield error
 
 
-def _in_background(results: Iterator[Result]) -> Iterator[Result]:
-    """Start now. A daemon thread lets Ctrl-C end the command at once."""
-    queue: Queue[Result | None] = Queue(10_000)
-
-    def work() -> None:
-        for result in results:
-            queue.put(result)
-        queue.put(None)
-
-    threading.Thread(target=work, daemon=True).start()
-    return iter(queue.get, None)
+def _is_small(name: str) -> bool:
+    files = [file for file in (Path(name), Path(name.removesuffix(META) + DATA)) if file.is_file()]
+    return bool(files) and max(file.stat().st_size for file in files) <= SMALL
 
 
-def _report(name: str, results: Iterator[Result], as_json: bool, log: EventLog | None) -> bool:
+def _report(name: str, results: Iterable[Result], as_json: bool, log: EventLog | None) -> bool:
     table = None
     for result in results:
         if isinstance(result, Exception):
@@ -62,8 +62,8 @@ def _report(name: str, results: Iterator[Result], as_json: bool, log: EventLog |
                 raise result
             complain(result, name)
             return False
-        if isinstance(result, Recording):
-            table = None if as_json else Table(name, result.rate, result.count)
+        if isinstance(result, Opened):
+            table = None if as_json else Table(name, *result)
             continue
         if log:
             log.append({"file": name, **result.to_dict()})
@@ -88,11 +88,11 @@ def recordings_named(names: list[str]) -> list[str]:
 def run_batch(arguments: argparse.Namespace, job: Job) -> int:
     names, good = recordings_named(arguments.files), True
     log = EventLog(arguments.log) if arguments.log else None
-    if len(names) == 1:
-        return int(not _report(names[0], _results(names[0], arguments, job), arguments.json, log))
-    running: deque[tuple[str, Iterator[Result]]] = deque()
-    for count, name in enumerate(names, 1):
-        running.append((name, _in_background(_results(name, arguments, job))))
-        while len(running) > (CORES if count < len(names) else 0):
-            good &= _report(*running.popleft(), arguments.json, log)
+    # A forked process cannot use its parent's GPU.
+    small = list(filter(_is_small, names)) if len(names) > 1 and not arguments.provider else []
+    cores, is_shared = max(min(ALL_CORES, len(small)), 1), set(small).__contains__
+    with in_processes(lambda name: list(_results(name, arguments, job)), small, cores) as finished:
+        for name in names:
+            results = next(finished) if is_shared(name) else _results(name, arguments, job)
+            good &= _report(name, results, arguments.json, log)
     return int(not good)

@@ -3,10 +3,10 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache, partial
-from typing import Generic, TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 ALL_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -46,25 +46,37 @@ def ahead(items: Iterator[T]) -> Iterator[T]:
             item = coming.result()
 
 
-class Stage(Generic[T]):
-    """Jobs that are done in turn, on a thread of its own. Their results are collected in the same order."""
+class Pipeline:
+    """Items pass through some stages in order. Each stage has a thread, so it works on one item at a time."""
 
-    def __init__(self) -> None:
-        self._thread, self._jobs = ThreadPoolExecutor(1, "wfm"), deque[Future[T]]()
+    def __init__(self, stages: int) -> None:
+        self._threads = [ThreadPoolExecutor(1, "wfm") for _ in range(stages)]
+        self._items = deque[list[Future[Any]]]()  # what each stage makes of them
 
     def __len__(self) -> int:
-        """The jobs whose results have not been collected."""
-        return len(self._jobs)
+        """The items whose results have not been collected."""
+        return len(self._items)
 
-    def add(self, job: Callable[[], T]) -> Future[T]:
-        self._jobs.append(_start(self._thread, job))
-        return self._jobs[-1]
+    def add(self, item: Any, stages: Sequence[Callable[[Any], Any]]) -> None:
+        """Each of the `stages` takes what the one before it returns."""
+        jobs = [_start(self._threads[0], partial(stages[0], item))]
+        for thread, stage in zip(self._threads[1:], stages[1:], strict=True):
+            jobs.append(_start(thread, partial(_after, jobs[-1], stage)))
+        self._items.append(jobs)
 
-    def results(self, unfinished: int = 0) -> Iterator[T]:
-        """Those that are ready. It waits for more until at most so many jobs are left."""
-        while self._jobs and (len(self._jobs) > unfinished or self._jobs[0].done()):
-            wait([self._jobs[0]])
-            yield self._jobs.popleft().result()
+    def wait_for(self, stage: int, unfinished: int) -> None:
+        """Until that stage has at most so many items left."""
+        if len(self._items) > unfinished:
+            wait([self._items[-1 - unfinished][stage]])
+
+    def results(self) -> Iterator[Any]:
+        """Those that are ready. A stage's error is raised in place of its item's."""
+        while self._items and self._items[0][-1].done():
+            yield self._items.popleft()[-1].result()
+
+
+def _after(job: Future[Any], stage: Callable[[Any], T]) -> T:
+    return stage(job.result())
 
 
 class WorkQueue:

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core._kernels import take_lines
+from ..core._kernels import ranked, take_lines
 from ..core.fft import fft, rfft
-from ..core.series import powers, quantiles, shifted
+from ..core.series import powers, shifted
 from ..core.types import Array
 from .thresholds import CARRIER_PURITY, CARRIER_TIME, FAINTEST_SPEECH, SIGNIFICANCE, SPEECH
 
@@ -38,7 +38,7 @@ class FineSpectra:
             start = index * (len(samples) - size) // max(count - 1, 1)
             np.multiply(samples[start : start + size], window, segment)
         power = powers(fft(spectra, in_place=True))
-        noise = [quantiles(row[:: size // 1024 | 1], 1 / 3)[0] / math.log(1.5) for row in power]
+        noise = [ranked(row, [(len(row) - 1) // 3])[0] / math.log(1.5) for row in power[:, :: size // 2048 | 1]]
         first, last = max(round(low * size), -size // 2), min(round(high * size) + 1, size // 2)
         excess = power.take(np.arange(first, last), axis=1, mode="wrap") - np.array(noise, np.float32)[:, None]
         return cls(excess, sum(noise) / count, first / size, 1 / size)

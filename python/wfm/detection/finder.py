@@ -1,6 +1,7 @@
-"""A band's samples in, each signal's bursts out: detected, extracted and measured."""
+"""A band's samples in, each signal's bursts out: transformed, detected, then extracted and measured."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +15,15 @@ from .thresholds import PLATEAU, SLOWEST_RATE
 from .transform import Step, Transform
 
 
-class Finder:
-    """`slowest` is the lowest rate of a baseband, in S/s, and `longest` the longest piece, in seconds.
+class Found(NamedTuple):
+    bursts: list[Burst]
+    expected: Expected | None  # None at the stream's end
 
+
+class Finder:
+    """Its three stages may each have a thread, with `extract` up to LEAD steps behind `transform`.
+
+    `slowest` is the lowest rate of a baseband, in S/s, and `longest` the longest piece, in seconds.
     With `every_baseband`, a piece has its samples even if it is skipped.
     """
 
@@ -34,28 +41,30 @@ class Finder:
         """All that were fed."""
         return self._transform.samples
 
-    def detect(self, samples: Array) -> Iterator[tuple[Step, Detections | None]]:
-        """Each stride that these samples complete. `bursts` may follow on another thread, up to LEAD steps behind."""
-        for step in self._transform.push(samples):
-            yield step, self._detector.detect(step.rows.stop)
+    def transform(self, samples: Array) -> Iterator[Step]:
+        return self._transform.push(samples)
 
-    def expected(self, step: Step, detections: Detections) -> Expected:
-        spectrogram = self.spectrogram
-        pending = [(box.start * spectrogram.row, *spectrogram.edges(box.bins)) for box in detections.pending]
-        return Expected((step.rows.stop - 2) * spectrogram.row, [*pending, (self._offset_until, *self._dc_box)])
+    def detect(self, step: Step) -> tuple[Step, Detections | None]:
+        return step, self._detector.detect(step.rows.stop, step.is_last)
 
-    def finish(self) -> list[Burst]:
-        if 4 * self.samples < self.spectrogram.bins:  # too few to tell noise from a signal
-            return []
-        step = self._transform.finish()
-        detections = self._detector.detect(step.rows.stop, last=True)
-        return self.bursts(step, detections) if detections else []
-
-    def bursts(self, step: Step, detections: Detections) -> list[Burst]:
-        spectrogram, bursts = self.spectrogram, self._measurer.bursts(step, detections)
+    def extract(self, detected: tuple[Step, Detections | None]) -> Found | None:
+        (step, detections), spectrogram = detected, self.spectrogram
+        if not detections:
+            return None
+        bursts = self._measurer.bursts(step, detections)
         if step.is_last or step.rows.stop % spectrogram.block == 0:
             bursts += self._offset(step, float(detections.floor.shape[spectrogram.bins // 2]) / spectrogram.bins)
-        return bursts
+        if step.is_last:
+            return Found(bursts, None)
+        pending = [(box.start * spectrogram.row, *spectrogram.edges(box.bins)) for box in detections.pending]
+        pending.append((self._offset_until, *self._dc_box))
+        return Found(bursts, Expected((step.rows.stop - 2) * spectrogram.row, pending))
+
+    def finish(self) -> Found | None:
+        """All three stages, for the rest of the stream."""
+        if 4 * self.samples < self.spectrogram.bins:  # too few to tell noise from a signal
+            return None
+        return self.extract(self.detect(self._transform.finish()))
 
     def _offset(self, step: Step, noise: float) -> list[Burst]:
         """The DC that the transform took away is a carrier too, if it would have shown over the noise of its bin."""
@@ -70,5 +79,5 @@ class Finder:
 def find_bursts(samples: Array, rate: float, slowest: float = SLOWEST_RATE) -> list[Burst]:
     """All those in a short array."""
     finder = Finder(rate, slowest)
-    found = (finder.bursts(step, detections) for step, detections in finder.detect(samples) if detections)
-    return [burst for bursts in found for burst in bursts] + finder.finish()
+    steps = [finder.extract(finder.detect(step)) for step in finder.transform(samples)]
+    return [burst for found in (*steps, finder.finish()) if found for burst in found.bursts]

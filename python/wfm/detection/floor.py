@@ -170,10 +170,11 @@ class FloorEstimator:
         gains = np.maximum(_opened(rise, 2), 1)  # a brief rise is a burst
         for run in runs(rise > DRIFT) if rise.max() > GAIN_DRIFT else ():
             part = rise[run.start : run.stop]
-            if part.max() < GAIN_DRIFT:
+            if max(part.tolist()) < GAIN_DRIFT:
                 continue
-            level, ended = float(np.sort(part)[len(run) // 2]), run.stop < len(rows) - 2  # the last may be padding
+            ended = run.stop < len(rows) - 2  # the last may be padding
             lasting = 2 * len(run) > self._spectrogram.step if ended else final and len(run) > FEWEST_TESTED_ROWS
+            level = float(np.sort(part)[len(run) // 2]) if lasting else 0.0
             step = lasting and (level < GAIN_STEP or not (run.start and ended))
             if step and not self._holds_signal(rows[run.start : run.stop][2:-2], level * self._shape):
                 # A step of gain may change the passband a little too.

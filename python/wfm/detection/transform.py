@@ -1,7 +1,6 @@
 """Samples to the frames of a `Spectrogram`, a stride at a time, without the receiver's DC offset."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +8,10 @@ import numpy as np
 from ..core import _kernels
 from ..core.fft import fft
 from ..core.simd import simd_target
-from ..core.threads import WorkQueue
 from ..core.types import Array
 from .spectrogram import Spectrogram
 from .thresholds import DRIFT
 
-BATCH = 1 << 18  # samples that a thread transforms at a time
 LOUDEST = 1e11  # more would overflow
 PARTS, MEMORY = 64, 1024  # a step's parts, each with a mean; and the parts that the offset is taken from
 SHORTEST_PART = 256  # samples
@@ -101,18 +98,15 @@ class Transform:
             fade = np.sin(np.linspace(0, np.pi / 2, min(self._hop // 4, len(samples) // 8), dtype=np.float32)) ** 2
             samples[: len(fade)] *= 1 if rows.start else fade
             samples[len(samples) - len(fade) :] *= fade[::-1] if last else 1
-        WorkQueue(count, max(BATCH // self._spectrogram.row, 2)).run(partial(self._fill, samples, remaining, rows))
+        self._fill(samples, remaining, rows)
         self._overlap, self._held, self._rows = samples[-self._hop :] - np.complex64(remaining), 0, rows.stop
         return Step(rows, self.samples, abs(offset) ** 2, last)
 
-    def _fill(self, samples: Array, offset: complex, rows: range, parts: Iterator[slice]) -> None:
-        """These parts of the new `rows`."""
+    def _fill(self, samples: Array, offset: complex, rows: range) -> None:
         spectrogram, hop, target = self._spectrogram, self._hop, simd_target()
-        for part in parts:
-            spectra = spectrogram.frames.cut(rows[part])
-            frames, first = spectra.reshape(-1, spectrogram.bins), part.start * spectrogram.row - hop
-            _kernels.taper(samples, offset, spectrogram.taper, first, hop, frames, target)
-            if first < 0:
-                frames[0, :hop] = self._overlap * spectrogram.taper[: 2 * hop : 2]
-            fft(frames, in_place=True)
-            _kernels.row_powers(spectra, spectrogram.power.cut(rows[part]), spectrogram.coarse.cut(rows[part]), target)
+        spectra = spectrogram.frames.cut(rows)
+        frames = spectra.reshape(-1, spectrogram.bins)
+        _kernels.taper(samples, offset, spectrogram.taper, -hop, hop, frames, target)
+        frames[0, :hop] = self._overlap * spectrogram.taper[: 2 * hop : 2]
+        fft(frames, in_place=True)
+        _kernels.row_powers(spectra, spectrogram.power.cut(rows), spectrogram.coarse.cut(rows), target)

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from ..core.fft import fast_size, fft, ifft
+from ..core.series import shifted
 from ..core.types import Array
-from ..measuring.channel import shifted
 from .passband import USABLE, Passband
 
 TRANSITION = (1 - USABLE) / USABLE / 2  # of the passband's width, on each side

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import count
 
 import numpy.typing as npt
 
+from ..core import threads
 from ..core.events import Event, checked_interval
 from ..core.model import ModelLike, load
 from ..core.streams import Listener, checked_samples
-from ..core.threads import CORES, Stage
 from ..core.types import CARRIER, Array, WfmError
 from ..core.windows import ASSUMED_RATE, Segment, checked_rate
-from ..detection.bursts import Burst, Expected
-from ..detection.detector import Detections
+from ..detection.bursts import Burst
 from ..detection.extraction import Baseband
-from ..detection.finder import Finder
+from ..detection.finder import Finder, Found
 from ..detection.spectrogram import LEAD
-from ..detection.transform import Step
 from .association import Association
 from .classifier import classify
 from .merger import Merger
@@ -27,7 +24,8 @@ from .reports import Report
 from .transmission import Piece
 
 BurstHandler = Callable[[Event, Baseband], None]
-Found = tuple[list[Burst], Expected | None]
+DETECTION, EXTRACTION, MERGING = STAGES = range(3)
+BACKLOG = 4  # blocks that may wait to be merged, since many signals may be due to be measured at once
 LONG = 1 << 17  # samples; a shorter piece does not repay waking other threads
 
 
@@ -54,7 +52,7 @@ class Scanner(Listener):
         self._update_interval, self._ids = checked_interval(update_interval), ids or count(1)
         if self.model.card.front_end.kind == "cir":
             raise WfmError("a model for impulse responses cannot scan a band")
-        self._extraction, self._merging = Stage[Found | None](), Stage[list[Report]]()
+        self._pipeline = threads.Pipeline(len(STAGES))
         self._begin(Segment(0, checked_rate(sample_rate), frequency))
 
     def _begin(self, segment: Segment) -> None:
@@ -70,22 +68,24 @@ class Scanner(Listener):
         return self.push(samples) + self.wait()
 
     def push(self, samples: npt.ArrayLike) -> list[Event]:
-        """For a long piece, this thread detects, a second extracts, and a third classifies and merges."""
-        array, spectrogram, events = checked_samples(samples), self._finder.spectrogram, list[Event]()
-        lead = LEAD * spectrogram.step // spectrogram.stride
-        in_threads = self.is_busy or (CORES > 1 and len(array) >= max(LONG, 2 * spectrogram.stride * spectrogram.row))
-        for step, detections in self._finder.detect(array):
-            extract = partial(self._extract, step, detections)
+        """For a long piece this thread only transforms it. Others detect, extract, and classify and merge."""
+        array, finder, events = checked_samples(samples), self._finder, list[Event]()
+        stride = finder.spectrogram.stride
+        is_long = len(array) >= max(LONG, 2 * stride * finder.spectrogram.row)
+        in_threads = self.is_busy or (threads.CORES > 1 and is_long)
+        lead = LEAD * finder.spectrogram.step // stride
+        for step in finder.transform(array):
             if in_threads:
-                self._merging.add(partial(self._merge, self._extraction.add(extract).result))
-                events += self._collect(lead)
+                self._pipeline.add(step, (finder.detect, finder.extract, self._merge))
+                self._pipeline.wait_for(EXTRACTION, lead)
+                events += self._collect(BACKLOG * lead)
             else:
-                events += self._events(self._merge(extract))
+                events += self._events(self._merge(finder.extract(finder.detect(step))))
         return events
 
     @property
     def is_busy(self) -> bool:
-        return len(self._merging) > 0
+        return len(self._pipeline) > 0
 
     def wait(self) -> list[Event]:
         return self._collect(0)
@@ -95,23 +95,19 @@ class Scanner(Listener):
         return self.restart(replace(self._segment, first_sample=end, time=self._segment.time_at(end)))
 
     def restart(self, segment: Segment) -> list[Event]:
-        events = self.wait() + self._events(self._merge(lambda: (self._finder.finish(), None)))
+        events = self.wait() + self._events(self._merge(self._finder.finish()))
         self._begin(segment)
         return events
 
     def _collect(self, unfinished: int) -> list[Event]:
-        """Waits until at most so many strides are still to be extracted, and four times as many to be merged."""
-        list(self._extraction.results(unfinished))
-        return [event for reports in self._merging.results(4 * unfinished) for event in self._events(reports)]
+        self._pipeline.wait_for(MERGING, unfinished)
+        return [event for reports in self._pipeline.results() for event in self._events(reports)]
 
-    def _extract(self, step: Step, detections: Detections | None) -> Found | None:
-        return detections and (self._finder.bursts(step, detections), self._finder.expected(step, detections))
-
-    def _merge(self, extracted: Callable[[], Found | None]) -> list[Report]:
-        if not (found := extracted()):
+    def _merge(self, found: Found | None) -> list[Report]:
+        if not found:
             return []
-        self._merger.add(self._pieces(found[0]))
-        return self._merger.release(found[1])
+        self._merger.add(self._pieces(found.bursts))
+        return self._merger.release(found.expected)
 
     def _events(self, reports: list[Report]) -> list[Event]:
         events = []

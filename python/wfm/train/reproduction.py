@@ -12,6 +12,7 @@ import torch
 
 from ..core.files import replacing
 from ..core.front_ends import FrontEndSpec
+from ..core.processes import in_processes
 from ..core.threads import ALL_CORES
 from ..core.types import WfmError
 from ..timing import call_times
@@ -23,7 +24,6 @@ from .loop import ProcessGroup
 from .networks import Network, parameter_count
 from .objectives import objective
 from .paper_tasks import TASKS, all_tasks, refitted, task_data
-from .processes import in_processes
 from .progress import announce, hidden
 from .recipe import NetworkSpec, Recipe, load_recipe
 from .runs import train_encoder, train_network

@@ -13,9 +13,9 @@ import numpy as np
 
 from ...core.files import replacing
 from ...core.front_ends import FrontEnd, FrontEndSpec
+from ...core.processes import in_processes
 from ...core.types import NOISE, Array, Rng, WfmError
 from ...core.windows import as_windows
-from ..processes import in_processes
 from ..progress import Progress
 from .clips import IGNORED, Clip, Source
 from .code_digest import code_digest

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from ..core.threads import ALL_CORES
+from . import threads
+from .threads import ALL_CORES
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,6 +17,7 @@ _work: list[Callable[[Any], Any]] = []  # in a worker process, what it does
 def _start_worker(work: Callable[[Any], Any]) -> None:
     """The work comes once, through the fork. Ctrl-C is the parent's to report."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threads.CORES = 1  # the other cores have processes of their own
     _work.append(work)
 
 
