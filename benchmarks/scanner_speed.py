@@ -41,9 +41,10 @@ def scene(name: str) -> Scene:
     return BANDS[name](1)
 
 
-def run(band: Scene, seconds: float) -> tuple[float, float, list]:
+def run(band: Scene, seconds: float, listener: wfm.Scanner | None = None) -> tuple[float, float, list]:
     """Seconds of the clock and of the processor for each second of the band, in a loop; and the events."""
-    listener, turns, events = wfm.Scanner(MODEL, band.rate), round(seconds * band.rate / len(band.samples)), []
+    listener, events = listener or wfm.Scanner(MODEL, band.rate), []
+    turns = round(seconds * band.rate / len(band.samples))
     began = time.perf_counter(), time.process_time()
     for _ in range(turns):
         for first in range(0, len(band.samples), PIECE):
@@ -54,9 +55,13 @@ def run(band: Scene, seconds: float) -> tuple[float, float, list]:
 
 
 def crowds() -> None:
+    """At the start every signal is new. The later stretch is long enough for each to be measured again."""
     for name in BANDS:
-        clock, processor, events = run(scene(name), 7.2)
-        print(f"{name}: {clock:.2f} s and {processor:.2f} CPU s for each second;", Counter(events).most_common(6))
+        listener = wfm.Scanner(MODEL, scene(name).rate)
+        for title, seconds in (("the first", 2.4), ("the next", 19.2)):
+            clock, processor, events = run(scene(name), seconds, listener)
+            print(f"{name}, {title} {seconds} s: {clock:.2f} s and {processor:.2f} CPU s for each second;", end=" ")
+            print(Counter(events).most_common(6))
 
 
 def stages() -> None:
@@ -81,8 +86,9 @@ def stages() -> None:
         for stage, (kind, name) in STAGES.items():
             stack.enter_context(patch.object(kind, name, timed(stage, getattr(kind, name))))
         for name in BANDS:
+            run(scene(name), 2.4, listener := wfm.Scanner(MODEL, scene(name).rate))
             spent.clear()
-            total = 4.8 * run(scene(name), 4.8)[0]
+            total = 4.8 * run(scene(name), 4.8, listener)[0]
             shares = {stage: spent[stage] / total for stage in STAGES} | {"the rest": 1 - spent.total() / total}
             print(f"{name}:", ", ".join(f"{stage} {share:.0%}" for stage, share in shares.items()))
 

@@ -1,6 +1,6 @@
 """A long run with retunes, model swaps and a slow consumer. Memory must stay flat.
 
-Usage: soak.py [SAMPLES]
+Usage: soak.py [recognizer|scanner] [SAMPLES]
 """
 
 import sys
@@ -18,7 +18,7 @@ def resident() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
 
 
-def main(samples: float) -> bool:
+def main(block: str, samples: float) -> bool:
     heard = {"count": 0, "last": None}
 
     def slowly(event: wfm.Event) -> None:
@@ -26,15 +26,15 @@ def main(samples: float) -> bool:
         time.sleep(0.002 if heard["count"] % 2000 else 3)  # and now and then it stalls
 
     radio = wfm.simulated_radio(RATE, 2.4e9, bursts(("wifi", "ble", "zigbee"), RATE, 0.2), throttle=False)
-    recognizer, sink, graph, memory = wfm.recognizer("technology", RATE), wfm.event_sink(slowly), gr.top_block(), []
-    graph.connect(radio, recognizer)
-    graph.msg_connect(recognizer, "events", sink, "events")
+    listener, sink, graph, memory = getattr(wfm, block)("technology", RATE), wfm.event_sink(slowly), gr.top_block(), []
+    graph.connect(radio, listener)
+    graph.msg_connect(listener, "events", sink, "events")
     graph.start()
     while radio.nitems_written(0) < samples:
         time.sleep(0.5)
         radio.set_center_freq(2.4e9 + 1e6 * (len(memory) % 50))
         if len(memory) % 4 == 0:
-            recognizer.set_model(("technology", "short-range")[len(memory) // 4 % 2])
+            listener.set_model(("technology", "short-range")[len(memory) // 4 % 2])
         memory.append(resident())
     graph.stop()
     graph.wait()
@@ -47,4 +47,4 @@ def main(samples: float) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main(float(sys.argv[1]) if sys.argv[1:] else 1e11))
+    sys.exit(not main(sys.argv[1] if sys.argv[1:] else "scanner", float(sys.argv[2]) if sys.argv[2:] else 1e10))

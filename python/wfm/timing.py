@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .core.events import Event
 from .core.model import Model
 from .core.streams import Listener
 from .core.types import Array
@@ -14,6 +15,7 @@ from .synth.dsp import phasor
 from .synth.waveforms.lte import Downlink
 
 RATE = 20e6
+FIRST_FLOOR = 0.3  # seconds; an earlier burst may wait for the first noise floor
 
 
 def occupied_stream(count: int = 1 << 20) -> Array:
@@ -73,17 +75,19 @@ def event_latency(model: Model, rate: float, seconds: float, scans: bool = False
     band = Band(np.random.default_rng(0), rate, int((0.2003 if scans else 0.0503) * rate))
     bits = np.repeat(band.rng.choice([-1, 1], 200), round(rate / 38.4e3))
     band.place("fsk", phasor(np.cumsum(bits * 20e3 + 0.1 * rate) / rate), int(0.01 * rate), 45)
-    radio, delays = simulated_radio(rate, scene=band.received()), [np.nan]
-    listener = (scanner if scans else recognizer)(model, rate)
-    sink, graph = (
-        event_sink(lambda event: delays.append(time.monotonic() - radio.epoch - event.sample_stop / rate)),
-        gr.top_block(),
-    )
+    radio, listener = simulated_radio(rate, scene=band.received()), (scanner if scans else recognizer)(model, rate)
+    delays: list[tuple[float, float]] = []  # each burst's end, and the time from it to its event
+
+    def note(event: Event) -> None:
+        end = event.sample_stop / rate
+        delays.append((end, time.monotonic() - radio.epoch - end))
+
+    sink, graph = event_sink(note), gr.top_block()
     graph.connect(radio, listener)
     graph.msg_connect(listener, "events", sink, "events")
     graph.start()
     time.sleep(seconds)
     graph.stop()
     graph.wait()
-    heard = delays[2:] or delays[-1:]  # the first may wait for the noise floor
+    heard = [delay for end, delay in delays if end > FIRST_FLOOR] or [delay for _, delay in delays] or [np.nan]
     return float(np.median(heard)), float(np.max(heard))

@@ -13,7 +13,18 @@ from .floor import Floor, FloorEstimator
 from .grouping import group
 from .regions import Region
 from .spectrogram import Spectrogram
-from .thresholds import CLEARLY_ON, CROWD, LEAKAGE, LIKE_POWER, PAUSE, PAUSE_CYCLES, PLATEAU, WIDEST_PULSE, WIDEST_SHIFT
+from .thresholds import (
+    CLEARLY_ON,
+    CROWD,
+    LEAKAGE,
+    LIKE_POWER,
+    PAUSE,
+    PAUSE_CYCLES,
+    PLATEAU,
+    WIDEST_PULSE,
+    WIDEST_SHIFT,
+    WIDEST_VOICE,
+)
 
 MARGIN = 2  # rows before a signal that are searched with it
 
@@ -60,7 +71,7 @@ class Detector:
         if final and not last:
             waiting = [region for region in regions if not region.ended and region.start > now - spectrogram.step]
         elif not final and now % spectrogram.step:
-            waiting += [one for one in regions if one.power < CLEARLY_ON * floor.during(one, one.bins).sum()]
+            waiting += [region for region in regions if not self._is_plain(region, floor)]
         regions = [region for region in regions if region not in waiting]
         for region in regions:
             region.start, region.began = region.fresh, region.began and region.fresh == region.start
@@ -76,6 +87,12 @@ class Detector:
         done = [*self._done, *regions, *(part for region in regions + known for part in region.parts)]
         self._done = [region for region in done if region.stop > self._settled - MARGIN]
         return Detections(regions, boxes, self._pending, floor, self._is_crowded)
+
+    def _is_plain(self, region: Region, floor: Floor) -> bool:
+        """Whether it can be given half a step early: it is no faint box, and no syllable."""
+        spectrogram = self._spectrogram
+        is_wide = region.width * spectrogram.rate / spectrogram.bins > WIDEST_VOICE
+        return is_wide and region.power > CLEARLY_ON * float(floor.during(region, region.bins).sum())
 
     def _full_rows(self, now: int, last: bool) -> range:
         """The last block's, without the stream's first and last, which are partly empty; or else the fullest."""

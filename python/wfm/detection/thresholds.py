@@ -11,7 +11,7 @@ BLOCK = 0.27  # a longer signal is measured in pieces
 BLOCK_SAMPLES = (1 << 14, 1 << 21)
 STEPS = 4  # in a block. The detector looks for signals that have ended after each,
 LONGEST_STRIDE = 0.035  # and also half way through a step that is longer than this,
-CLEARLY_ON = 16  # for those that lie this far above the floor
+CLEARLY_ON, WIDEST_VOICE = 16, 10e3  # for those that lie this far above the floor, and are wider than this
 
 # The floor
 QUIET_SHARE = 0.2  # of the rows, from which the floor is taken
