@@ -103,7 +103,7 @@ def test_blocks_set_to_different_models_give_an_error_and_end(odd):
     chain = three_blocks()
     chain[odd] = three_blocks("paper")[odd]
     assert events_from(chain, np.tile(stream(), 8)) == []
-    assert "'paper', but wfm.patch_vectorizer to the model 'technology'" in chain[odd].places.error
+    assert "'paper', but wfm.patch_vectorizer to the model 'technology'" in chain[odd].spans.error
 
 
 @either_chain

@@ -14,10 +14,10 @@ from ..recognition.scorer import Scores
 from ..recognition.tracker import Tracker
 from .flowgraph import flowgraph_of
 from .messages import EVENTS, publish
-from .places import PlacedBlock, score_type
+from .spans import SpanBlock, score_type
 
 
-class classifier(PlacedBlock):
+class classifier(SpanBlock):
     def __init__(self, model: ModelLike = "technology", update_interval: float | None = None) -> None:
         loaded = load(model)
         item = score_type(loaded)
@@ -35,19 +35,19 @@ class classifier(PlacedBlock):
     def general_work(self, input_items: list[Array], output_items: list[Array]) -> int:
         items = input_items[0].view(self._item)[:, 0]
         try:
-            for run, place in self.places.runs(len(items)):
-                self._track(Scores(place, **{name: items[name][run] for name in self._item.names or ()}))
+            for run, span in self.spans.runs(len(items)):
+                self._track(Scores(span, **{name: items[name][run] for name in self._item.names or ()}))
         except WfmError as error:
-            return self.places.fail(error)
+            return self.spans.fail(error)
         self.consume(0, len(items))
         return 0
 
     def _track(self, scores: Scores) -> None:
-        place = scores.place
-        if place.segment.rate != self._clock.rate:
-            self._clock = self._clock.at_rate(place.first_sample, place.segment.rate)
-        self._clock.arrived(place.first_sample + place.sample_count)
-        self._tracker.model = self._tracker.model.at_rate(place.segment.rate)
+        span = scores.span
+        if span.segment.rate != self._clock.rate:
+            self._clock = self._clock.at_rate(span.first_sample, span.segment.rate)
+        self._clock.arrived(span.first_sample + span.sample_count)
+        self._tracker.model = self._tracker.model.at_rate(span.segment.rate)
         publish(self, self._tracker.feed(scores), clock=self._clock)
 
     def drain(self, items: Array, out: Array) -> int:

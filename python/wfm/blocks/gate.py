@@ -25,7 +25,7 @@ from .outbox import SendingReader, Tag
 from .stream_reader import SETTLING, ReadingBlock
 
 MODES = ("zero", "drop", "tag")
-UPDATE = 0.05  # seconds; with a label's hold, the longest that a burst waits for its name
+UPDATE = 0.05  # seconds; with a label's hangover, the longest that a burst waits for its name
 MARGIN = 4096  # samples that pass on each side of a burst, since its first and last window may go unnamed
 # Samples before the margin, from which a decoder learns the noise floor. After zeros they fade in, because
 # an amplitude detector takes a step from silence to noise for a pulse, and misses the packet behind it.

@@ -13,7 +13,7 @@ from ..core.model import Model, ModelLike, load
 from ..core.resampling import resampled
 from ..core.types import Array
 from ..core.windows import Segment, Windower, Windows
-from .places import PlaceWriter
+from .spans import SpanWriter
 from .stream_reader import PIECE, SETTLING, ReadingBlock, StreamReader
 from .vectors import VectorForm
 
@@ -26,8 +26,8 @@ class _Cutter(StreamReader):
     ) -> None:
         super().__init__("wfm_patch_vectorizer", (np.complex64, form.length), samp_rate, center_freq, settling)
         self.set_min_output_buffer(0, PIECE // form.length)
-        self._form, self._places, self._span = form, PlaceWriter(self, model), model.card.front_end.span
-        self._windower = Windower(self._span(self.segment.rate), self.segment)
+        self._form, self._spans, self._window_at = form, SpanWriter(self, model), model.card.front_end.span
+        self._windower = Windower(self._window_at(self.segment.rate), self.segment)
 
     def room(self, out: Array) -> int:
         return len(out) * self._windower.window
@@ -40,11 +40,11 @@ class _Cutter(StreamReader):
 
     def boundary(self, segment: Segment | None, out: Array) -> int:
         last, segment = self._windower.finish(), segment or self.segment
-        self._windower = Windower(self._span(segment.rate), segment)
+        self._windower = Windower(self._window_at(segment.rate), segment)
         return self._write(last, out, 0)
 
     def _write(self, windows: Windows, out: Array, index: int) -> int:
-        count = self._places.mark(windows.place, index)
+        count = self._spans.mark(windows.span, index)
         if len(windows.samples):
             self._form.write(resampled(windows.samples, self._form.window), out[index : index + count])
         else:

@@ -4,7 +4,7 @@ In: windows, or with `patches` their patches, from `patch_vectorizer`. Vectors w
 tag, such as Stream to Vector's, are consecutive samples at `samp_rate`.
 Out, a float vector for each window, on those of these ports that are asked for:
 
-- `scores`, for `classifier` (see `places.score_type`);
+- `scores`, for `classifier` (see `spans.score_type`);
 - `embeddings`, of `embedding_length` values;
 - `probabilities`, of each of `labels`, the last of which is `unknown`.
 
@@ -23,12 +23,12 @@ from ..core.types import Array, WfmError
 from ..core.windows import Segment, Windower, Windows, WindowSpan, checked_rate
 from ..recognition.scorer import Scorer
 from .flowgraph import keep_alive
-from .places import PlacedBlock, PlaceWriter, score_type
+from .spans import SpanBlock, SpanWriter, score_type
 from .stream_reader import PIECE
 from .vectors import VectorForm
 
 
-class _Network(PlacedBlock):
+class _Network(SpanBlock):
     """As `StreamReader`, it waits for the ticks of a stock block, the clock, whose end it can see."""
 
     def __init__(self, model: Model, form: VectorForm, ports: dict[str, int]) -> None:
@@ -38,7 +38,7 @@ class _Network(PlacedBlock):
         self.clock = blocks.vector_map(gr.sizeof_gr_complex, [form.length], [[[0, 0]]])
         self.clock.set_tag_propagation_policy(gr.TPP_DONT)
         self._form, self._item, self._ports, self._scorer = form, score_type(model), ports, Scorer(model)
-        self._marks, self._span = PlaceWriter(self, model, "scores" in ports), model.card.front_end.span
+        self._marks, self._window_at = SpanWriter(self, model, "scores" in ports), model.card.front_end.span
         # For a stream with no tags: what the user says of it, and the segment that is under way.
         self.told, self._windower = Segment(), Windower(form.window, Segment())
         self._is_cutting = self._dry = False
@@ -64,17 +64,17 @@ class _Network(PlacedBlock):
         return produced
 
     def _read(self, vectors: Array, outputs: list[Array]) -> int:
-        if not self.places.has_tags():
+        if not self.spans.has_tags():
             return self._cut(vectors, outputs)
         vectors, produced = vectors[: min(map(len, outputs))], 0
         try:
-            for run, place in self.places.runs(len(vectors)):
-                # The vectorizer has resampled these, so a short last window has another length than its place says.
-                count = -(-place.sample_count * self._form.window // self._span(place.segment.rate))
-                windows = Windows(replace(place, sample_count=count), self._form.windows(vectors[run]))
-                produced += self._write(windows, place, outputs, produced)
+            for run, span in self.spans.runs(len(vectors)):
+                # The vectorizer has resampled these, so a short last window has another length than its span says.
+                count = -(-span.sample_count * self._form.window // self._window_at(span.segment.rate))
+                windows = Windows(replace(span, sample_count=count), self._form.windows(vectors[run]))
+                produced += self._write(windows, span, outputs, produced)
         except WfmError as error:
-            return self.places.fail(error)
+            return self.spans.fail(error)
         self.consume(0, len(vectors))
         return produced
 
@@ -84,21 +84,21 @@ class _Network(PlacedBlock):
             return self._end_segment(outputs)
         if not self._is_cutting:
             segment = replace(segment, first_sample=self._windower.first)
-            self._windower, self._is_cutting = Windower(self._span(segment.rate), segment), True
+            self._windower, self._is_cutting = Windower(self._window_at(segment.rate), segment), True
         # One vector may hold more windows than there is room for, and is then read in parts.
         samples = vectors.ravel()[self._used :][: min(map(len, outputs)) * self._windower.window]
         for windows in self._windower.push(samples):
-            produced += self._write(windows, windows.place, outputs, produced)
+            produced += self._write(windows, windows.span, outputs, produced)
         whole, self._used = divmod(self._used + len(samples), self._form.length)
         self.consume(0, whole)
         return produced
 
     def _end_segment(self, outputs: list[Array]) -> int:
         self._is_cutting, last = False, self._windower.finish()
-        return self._write(last, last.place, outputs, 0)
+        return self._write(last, last.span, outputs, 0)
 
-    def _write(self, windows: Windows, place: WindowSpan, outputs: list[Array], index: int) -> int:
-        scores, count = self._scorer.score(windows), self._marks.mark(place, index, len(outputs))
+    def _write(self, windows: Windows, span: WindowSpan, outputs: list[Array], index: int) -> int:
+        scores, count = self._scorer.score(windows), self._marks.mark(span, index, len(outputs))
         for port, out in zip(self._ports, outputs, strict=False):  # a stopped flowgraph has only the first
             out[index : index + count] = 0
             rows = out[index : index + len(windows.samples)]
@@ -142,7 +142,7 @@ class pi_mlp(gr.hier_block2):
         network = _Network(loaded, form, ports)
         inputs = gr.io_signature(1, 1, gr.sizeof_gr_complex * form.length)
         gr.hier_block2.__init__(self, "pi_mlp", inputs, network.output_signature())
-        self._network, self.places, self.model, self.labels = network, network.places, loaded, labels
+        self._network, self.spans, self.model, self.labels = network, network.spans, loaded, labels
         self.vector_length = form.length
         self.score_length, self.embedding_length = lengths["scores"], lengths["embeddings"]
         self.set_samp_rate(samp_rate)

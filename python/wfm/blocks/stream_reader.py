@@ -82,7 +82,7 @@ class StreamReader(Drainable):
         raise NotImplementedError
 
     def unsettled(self, samples: Array) -> None:
-        """Samples from before the tuner had settled."""
+        """Takes the samples from before the tuner had settled."""
 
     def backlog(self, out: Array | None = None) -> int:
         """Write to `out` what is waiting, and return how much; without `out`, whether any is."""
@@ -100,7 +100,7 @@ class StreamReader(Drainable):
         return PIECE
 
     def tags_between(self, start: int, stop: int) -> list[Any]:
-        """Their offsets count from `origin`."""
+        """The tags on these samples. Their offsets count from `origin`."""
         return list(self.get_tags_in_range(0, start - self.origin, stop - self.origin))
 
     def tell(self, rate: float | None = None, frequency: float | None = None) -> None:
@@ -168,7 +168,7 @@ class StreamReader(Drainable):
         return self.boundary(None, out)
 
     def _read(self, samples: Array, out: Array) -> int:
-        """One step: a boundary if one comes next, or else the samples up to the next."""
+        """Takes one step: a boundary if one comes next, or else the samples up to the next."""
         first = self.position
         if not self._under_way:
             self._under_way = True

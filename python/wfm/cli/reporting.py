@@ -55,9 +55,7 @@ class Table:
     def __init__(self, title: str, rate: float | None, total: int = 0) -> None:
         self._rate, self._total, self._has_heading = rate, total, False
         self._open: dict[object, Event] = {}  # by id, the latest last
-        self._use: defaultdict[object, Counter[str]] = defaultdict(
-            Counter
-        )  # by id: samples, and their area in millionths
+        self._use: defaultdict[object, Counter[str]] = defaultdict(Counter)  # by id: samples, area in millionths
         self._totals: defaultdict[str, Counter[str]] = defaultdict(Counter)  # likewise, by each one's last label
         about = [f"{total:,} samples"] if total else []
         print(f"{title}:", *about, f"at {with_prefix(rate, 'S/s')}" if rate else "at an unknown rate")

@@ -8,7 +8,7 @@ class Budget:
         self._most, self._per_second, self._left, self._time = most, per_second, most, 0.0
 
     def has(self, time: float) -> bool:
-        """`time` is in seconds."""
+        """Whether a token is left at this time of the stream, in seconds."""
         self._left = min(self._left + max(time - self._time, 0) * self._per_second, self._most)
         self._time = max(time, self._time)
         return self._left >= 1

@@ -39,10 +39,10 @@ class Thresholds:
 
 @dataclass(frozen=True)
 class Timing:
-    """How a class uses the air. Times are in seconds."""
+    """How a class uses the air, in seconds. The names are those of the stored files."""
 
-    hold: float = 1e-3  # a longer pause ends the event
-    update: float = 0.1  # a longer signal is reported in parts
+    hold: float = 1e-3  # the hangover: a longer pause ends the event
+    update: float = 0.1  # the report interval: a longer signal is reported in parts
     fills_band: bool = False  # it may cover a whole band for long enough to pass for the noise floor
 
 

@@ -12,7 +12,7 @@ _c2c, _r2c, _LAST = ducc0.fft.c2c, ducc0.fft.r2c, (-1,)
 
 
 def fast_size(least: int, real: bool = False) -> int:
-    """The next with only small prime factors: up to 11, or for a `real` transform up to 5."""
+    """The next length with only small prime factors: up to 11, or for a `real` transform up to 5."""
     return int(ducc0.fft.good_size(least, real))
 
 
@@ -35,5 +35,5 @@ def ifft(values: Array, size: int = 0, mean: bool = False, in_place: bool = Fals
 
 
 def rfft(values: Array, size: int = 0) -> Array:
-    """Of real values, from 0 to half the rate."""
+    """The spectrum of real values, from 0 to half the rate."""
     return _r2c(_padded(values, size) if size > values.shape[-1] else values, _LAST)

@@ -25,7 +25,10 @@ class History:
         self.updates = 0 if has_begun else self.updates + 1
 
     def add(self, new: Identity, labels: Labels, is_measured: bool = False) -> Identity:
-        """What to call it now. The fingerprint, if `new` has one, is passed on and not kept."""
+        """Takes in what the latest event showed, and returns what to call the transmission now.
+
+        A fingerprint of `new` is passed on, and not kept.
+        """
         old, kept = self.identity, new
         if old is None and new.fingerprint is None:
             self.identity = new

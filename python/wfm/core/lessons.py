@@ -13,7 +13,7 @@ from .fingerprint import Fingerprint
 from .signatures import unpack
 from .types import UNKNOWN, Array, WfmError
 
-# Those limits. Most are the log of a ratio.
+# How far a signal may be from a lesson and still match it. Most limits are the log of a ratio.
 PERIOD, WIDTH = 0.07, 0.36  # of a pulse; the latter is a share of the pulse or its gap, whichever is shorter
 UNMATCHED = 0.25  # the share of either one's pulses that the other lacks
 SYMBOL_RATE, DEVIATION = 0.05, 0.25

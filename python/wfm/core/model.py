@@ -160,6 +160,7 @@ class Model:
         return Labels(self.card)
 
     def _run(self, inputs: dict[str, Array], pooled: Array) -> list[Array]:
+        """The embeddings, logits and signatures. Model files call the first `evidence`."""
         return self._session.run(["evidence", "logits", "signatures"], {**inputs, "pooled": pooled})
 
     def encode(self, inputs: dict[str, Array], power: Array) -> tuple[Array, Array]:

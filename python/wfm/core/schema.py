@@ -1,4 +1,7 @@
-"""Plain data, from JSON or YAML, to frozen dataclasses, with errors that name the key."""
+"""Plain data, from JSON or YAML, to frozen dataclasses, with errors that name the key.
+
+pydantic would add a quarter to the start of every command, and msgspec lets a misspelt key of a dataclass pass.
+"""
 
 import dataclasses
 import difflib

@@ -13,22 +13,22 @@ def powers(samples: Array) -> Array:
 
 
 def magnitudes(samples: Array) -> Array:
-    """Of complex samples."""
+    """The size of each complex sample."""
     return _kernels.powers(samples, True)
 
 
 def moving_mean(values: Array, length: int) -> Array:
-    """Shorter by `length` - 1."""
+    """The mean of each `length` values in a row, so the result is shorter by `length` - 1."""
     return _kernels.moving_mean(np.ascontiguousarray(values), length)
 
 
 def shifted(samples: Array, cycles: float, phase: float = 0.0) -> Array:
-    """In frequency, by so many cycles a sample, from a `phase` in cycles."""
+    """The samples moved in frequency by so many cycles a sample, from a `phase` in cycles."""
     return _kernels.shifted(samples, cycles, phase)
 
 
 def quantiles(values: Array, *shares: float) -> list[float]:
-    """From at most MOST_RANKED of the values."""
+    """The values at these shares of the way from the least to the most, among at most MOST_RANKED of them."""
     some = values[:: len(values) // MOST_RANKED + 1]
     return _kernels.ranked(some, [int(share * (len(some) - 1)) for share in shares])
 

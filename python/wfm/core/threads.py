@@ -65,12 +65,12 @@ class Pipeline:
         self._items.append(jobs)
 
     def wait_for(self, stage: int, unfinished: int) -> None:
-        """Until that stage has at most so many items left."""
+        """Waits until that stage has at most so many items left."""
         if len(self._items) > unfinished:
             wait([self._items[-1 - unfinished][stage]])
 
     def results(self) -> Iterator[Any]:
-        """Those that are ready. A stage's error is raised in place of its item's."""
+        """The results that are ready. A stage's error is raised in place of its item's."""
         while self._items and self._items[0][-1].done():
             yield self._items.popleft()[-1].result()
 

@@ -74,13 +74,13 @@ class WindowSpan:
 
 @dataclass(frozen=True)
 class Windows:
-    place: WindowSpan
+    span: WindowSpan
     samples: Array  # (N, window); a view of the caller's samples wherever that is possible
 
     @property
     def valid(self) -> int:
         """The samples in the last window."""
-        return self.place.sample_count - (len(self.samples) - 1) * self.samples.shape[1]
+        return self.span.sample_count - (len(self.samples) - 1) * self.samples.shape[1]
 
 
 def as_windows(samples: Array, window: int) -> tuple[Array, int]:
@@ -106,9 +106,9 @@ class Windower:
                 yield self._release(False)
         whole = len(samples) // self.window * self.window
         if whole:
-            place = WindowSpan(self.segment, self.first, whole)
+            span = WindowSpan(self.segment, self.first, whole)
             self.first += whole
-            yield Windows(place, samples[:whole].reshape(-1, self.window))
+            yield Windows(span, samples[:whole].reshape(-1, self.window))
         self._hold(samples[whole:])
 
     def finish(self) -> Windows:

@@ -30,7 +30,10 @@ class FineSpectra:
 
     @classmethod
     def of(cls, samples: Array, rate: float, low: float, high: float) -> "FineSpectra":
-        """Between two frequencies. The noise is taken from all bins, so that splatter counts as noise."""
+        """The spectra between two frequencies, in cycles a sample.
+
+        The noise is taken from all bins, so that splatter counts as noise.
+        """
         size = 1 << int(min(max(CARRIER_TIME * rate, 64), len(samples))).bit_length() - 1
         count = -(-len(samples) // size)
         spectra, window = np.empty((count, size), np.complex64), _hann(size)

@@ -28,7 +28,7 @@ class Envelope(NamedTuple):
 
     @property
     def kurtosis(self) -> float:
-        """Of the signal: 1 for a flat envelope, and 2 for noise."""
+        """The signal's kurtosis: 1 for a flat envelope, and 2 for noise."""
         return 1 + self.variance / (self.mean**2 or 1)
 
     @property
@@ -38,7 +38,7 @@ class Envelope(NamedTuple):
 
 
 class Envelopes(NamedTuple):
-    """Of two signals, and of their sum."""
+    """The envelopes of two signals and of their sum."""
 
     first: Envelope
     second: Envelope
@@ -47,7 +47,7 @@ class Envelopes(NamedTuple):
 
     @classmethod
     def of(cls, first: Array, second: Array) -> "Envelopes":
-        """From their samples."""
+        """Measures them from the samples of the two signals."""
         *moments, covariance = envelope_moments(first, second)
         return cls(Envelope(*moments[::3]), Envelope(*moments[1::3]), Envelope(*moments[2::3]), covariance)
 
@@ -62,7 +62,7 @@ class Envelopes(NamedTuple):
 
 
 def _compared_rows(spectrogram: Spectrogram, first: Region, second: Region, count: int, one_burst: bool) -> range:
-    """At most `count`, in which both are on."""
+    """At most `count` rows in which both boxes are on."""
     rows = first.shared_rows(second)
     if one_burst or len(rows) > count:
         weakest = np.minimum(*(spectrogram.profile(rows, one.bins) / one.power for one in (first, second)))
@@ -75,9 +75,9 @@ def _compared_rows(spectrogram: Spectrogram, first: Region, second: Region, coun
 
 
 def envelopes(spectrogram: Spectrogram, first: Region, second: Region, one_burst: bool = False) -> Envelopes:
-    """In a stretch where both are on. With `one_burst`, it has no pause of both.
+    """The two boxes' envelopes, in a stretch where both are on.
 
-    Where they overlap, the bins are the narrower one's.
+    With `one_burst`, the stretch has no pause of both. Bins that they share go to the narrower box.
     """
     low, high = min(first.low, second.low), max(first.high, second.high)
     size = 2 * fast_size((high - low) // 2 + 4, real=True)

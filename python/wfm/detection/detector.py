@@ -53,7 +53,7 @@ class Detector:
         self._tracks, self._is_crowded = count(1), False
 
     def detect(self, now: int, last: bool = False) -> Detections | None:
-        """The spectrogram has reached row `now`; with `last`, its end. None if it is not searched yet."""
+        """Searches the spectrogram, which has reached row `now`, or with `last` its end. None if no search is due."""
         spectrogram = self._spectrogram
         final, oldest = last or now % spectrogram.block == 0, max(self._settled - MARGIN, 0)
         if final:
@@ -95,7 +95,9 @@ class Detector:
         return is_wide and region.power > CLEARLY_ON * float(floor.during(region, region.bins).sum())
 
     def _full_rows(self, now: int, last: bool) -> range:
-        """The last block's, without the stream's first and last, which are partly empty; or else the fullest."""
+        """The rows to take the floor from: the last block's, but for the stream's first and last, which are partly
+        empty. A stream too short for that gives its fullest row.
+        """
         spectrogram = self._spectrogram
         if rows := range(max(now - spectrogram.block, 1), now - last):
             return rows
@@ -119,7 +121,10 @@ class Detector:
         return boxes, floor
 
     def _recognise(self, box: Region) -> None:
-        """Sets the first of its rows that have not been given before, and its age if it carries on a signal."""
+        """Matches a box with the regions already given.
+
+        It sets `fresh`, and `age` and `track` if it carries on a signal.
+        """
         start, low, high, pause = max(box.start, self._settled), box.low, box.high, self._longest_pause
         for done in self._done if start < box.stop else ():
             if (
@@ -140,7 +145,9 @@ class Detector:
         box.fresh = start
 
     def _waiting(self, boxes: list[Region], first: int) -> list[Region]:
-        """Those that have not been seen whole, from row `first`; and those that may be their parts or their leakage."""
+        """The boxes that cannot be given yet: those not seen whole in the rows from `first` on, and those that may be
+        their parts or their leakage.
+        """
         slack, widest = self._longest_pause, WIDEST_SHIFT * self._spectrogram.bins / self._spectrogram.rate
         unfinished = [box for box in boxes if not box.ended or box.start < first + MARGIN]
 

@@ -31,7 +31,10 @@ class Baseband(NamedTuple):
         return Baseband(samples[first:last], origin + round(first / ratio), ratio, centre)
 
     def retuned(self, ratio: float, centre: float) -> "Baseband":
-        """At a rate that is no lower, and another centre. The phase still counts from the stream's start."""
+        """The same signal at a rate that is no lower, and around another centre.
+
+        The phase still counts from the stream's start.
+        """
         samples = self.samples
         if ratio != self.ratio:
             up, down = Fraction(ratio / self.ratio).limit_denominator(MOST_BINS).as_integer_ratio()
@@ -82,7 +85,10 @@ def foreign_cells(region: Region, rows: range, bins: range, others: Iterable[Reg
 
 
 def clear_rows(region: Region, others: Iterable[Region], floor: Floor) -> range:
-    """Its longest stretch at one gain and with no far stronger signal on; or all of it, if that is brief."""
+    """The region's longest stretch of rows at one gain and with no far stronger signal on.
+
+    If that is brief, all of its rows.
+    """
     gains = np.log(floor.gains[region.start - floor.first :][: region.length])
     clear = np.abs(gains - np.sort(gains)[len(gains) // 2]) < math.log(DRIFT)
     for other in others:
@@ -93,7 +99,10 @@ def clear_rows(region: Region, others: Iterable[Region], floor: Floor) -> range:
 
 
 def extract(spectrogram: Spectrogram, rows: range, bins: range, foreign: Array | None, floor: Array) -> Baseband:
-    """Other signals give way to noise at the `floor` of these bins, since a model expects noise and not a hole."""
+    """These rows and bins as samples.
+
+    The `foreign` cells give way to noise at the `floor`, since a model expects noise and not a hole.
+    """
     frames = spectrogram.copied_frames(rows, bins)
     if foreign is not None:
         fill_with_noise(frames, foreign, floor)

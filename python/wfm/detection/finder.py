@@ -38,7 +38,7 @@ class Finder:
 
     @property
     def samples(self) -> int:
-        """All that were fed."""
+        """How many samples have been fed."""
         return self._transform.samples
 
     def transform(self, samples: Array) -> Iterator[Step]:
@@ -61,13 +61,13 @@ class Finder:
         return Found(bursts, Expected((step.rows.stop - 2) * spectrogram.row, pending))
 
     def finish(self) -> Found | None:
-        """All three stages, for the rest of the stream."""
+        """Runs all three stages over the rest of the stream."""
         if 4 * self.samples < self.spectrogram.bins:  # too few to tell noise from a signal
             return None
         return self.extract(self.detect(self._transform.finish()))
 
     def _offset(self, step: Step, noise: float) -> list[Burst]:
-        """The DC that the transform took away is a carrier too, if it would have shown over the noise of its bin."""
+        """A burst for the DC offset that the transform took away, if it would have shown over the noise of its bin."""
         start, self._offset_until, bins, box = self._offset_until, step.samples, self.spectrogram.bins, self._dc_box
         if step.offset < PLATEAU * noise or start == step.samples:
             return []
@@ -77,7 +77,7 @@ class Finder:
 
 
 def find_bursts(samples: Array, rate: float, slowest: float = SLOWEST_RATE) -> list[Burst]:
-    """All those in a short array."""
+    """All the bursts in an array, on this thread."""
     finder = Finder(rate, slowest)
     steps = [finder.extract(finder.detect(step)) for step in finder.transform(samples)]
     return [burst for found in (*steps, finder.finish()) if found for burst in found.bursts]

@@ -34,7 +34,7 @@ def _sliding(values: Array, reach: int, combine: np.ufunc) -> Array:
 
 
 def _opened(values: Array, reach: int) -> Array:
-    """Without the peaks that are narrower than twice `reach`: the morphological opening."""
+    """The morphological opening: the values without peaks that are narrower than twice `reach`."""
     return _sliding(_sliding(values, reach, np.minimum), reach, np.maximum)
 
 
@@ -61,7 +61,7 @@ class Floor:
     hidden: bool  # a signal fills the band, so the shape is a guess
 
     def during(self, region: Region, bins: range) -> Array:
-        """Of these bins, which may wrap around the band, in the middle of a region."""
+        """The floor of these bins, which may wrap around the band, in the middle row of a region."""
         inside = bins.start >= 0 and bins.stop <= len(self.shape)
         shape = self.shape[bins.start : bins.stop] if inside else self.shape.take(bins, mode="wrap")
         return shape * self.gains[(region.start + region.stop) // 2 - self.first]
@@ -136,7 +136,10 @@ class FloorEstimator:
             self._proven = self._shape
 
     def _holds_signal(self, rows: range, shape: Array, has_edges: bool = False, is_low: bool = False) -> bool:
-        """Whether the highest plateau is a signal. Under a far stronger one it is that one's splatter, if anything."""
+        """Whether the highest plateau of `shape` is a signal and not the receiver's noise.
+
+        Under a far stronger signal it is taken for that one's splatter.
+        """
         spectrogram, plateau, bins = self._spectrogram, _plateau(shape), _plateau(shape, PLATEAU**2.5)
         rows = rows[: TESTED_SAMPLES * spectrogram.bins // len(bins) // spectrogram.row]
         if len(rows) < 2:

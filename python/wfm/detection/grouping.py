@@ -31,9 +31,10 @@ FEWEST_LASTING_ROWS = 32
 
 
 def _is_one_wide_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
-    """Two parts that last together: of a wide FM, such as video and its sync, or on either side of a fade.
+    """Whether two boxes that last together are one wide signal.
 
-    The former take turns, and have a flat envelope in sum. The latter are like noise, with no guard band between.
+    An FM's parts, such as video and its sync, take turns and have a flat envelope in sum. OFDM's on either side of a
+    fade are like noise, and have no guard band between them.
     """
     rows = strong.shared_rows(weak)
     if len(rows) < max(FEWEST_LASTING_ROWS, 0.8 * strong.length, 0.8 * weak.length):
@@ -52,7 +53,7 @@ def _is_one_wide_signal(spectrogram: Spectrogram, floor: Floor, strong: Region, 
 
 
 def _has_twin(spectrogram: Spectrogram, floor: Floor, strong: Region, weak: Region) -> bool:
-    """As much power as the weak one's lies on the strong one's other side, as with a carrier's two sidebands."""
+    """Whether the weak box's power also lies on the strong one's other side, as with a carrier's two sidebands."""
     low = round(2 * strong.centre - weak.high + 1)
     if low < 1 or low + weak.width >= spectrogram.bins or not 0 <= strong.gap(weak) < 2 * weak.width + LINE_BINS:
         return False
@@ -127,7 +128,10 @@ def _join(region: Region, part: Region) -> None:
 
 
 def _likely_sources(box: Region, others: list[Region], bins: int) -> list[Region]:
-    """The nearest, the strongest, and any at its mirror frequency: a full band costs no more for each signal."""
+    """The signals whose leakage this box may be: the nearest, the strongest, and any at its mirror frequency.
+
+    So few are tried that a full band costs no more for each signal.
+    """
     if len(others) <= 2 * SOURCES:
         return others
     strong = [one for one in others if one.power > LEAKAGE * box.power or one.gap(box) <= 1]

@@ -43,7 +43,7 @@ def _clipping(spectrogram: Spectrogram, source: Region, rows: range) -> float:
 
 
 def _is_skirt(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
-    """No valley lies between them."""
+    """Whether the box lies on the source's skirt, with no valley between them."""
     gap = source.gap(box)
     if gap <= 0 or (box.width <= LINE_BINS and 8 * gap < source.width and _is_narrow(spectrogram, source)):
         return True  # or it is a line in the source's flank
@@ -53,7 +53,7 @@ def _is_skirt(spectrogram: Spectrogram, source: Region, box: Region) -> bool:
 
 
 def _is_sideband(spectrogram: Spectrogram, source: Region, box: Region, noise: float) -> bool:
-    """As much lies on the source's other side."""
+    """Whether about as much power lies on the source's other side."""
     low = round(2 * source.centre - box.high + 1)
     if low < 1 or low + box.width >= spectrogram.bins:
         return False
@@ -62,7 +62,7 @@ def _is_sideband(spectrogram: Spectrogram, source: Region, box: Region, noise: f
 
 
 def _follows_keying(spectrogram: Spectrogram, source: Region, box: Region, is_click: bool) -> bool:
-    """The source is keyed, and the box rises and falls with it, or comes in clicks."""
+    """Whether the source is keyed, and the box rises and falls with it or comes in clicks."""
     rows = range(max(source.start + 1, box.start - 4), min(source.stop - 1, box.stop + 4))
     if len(rows) < 8 or not _is_narrow(spectrogram, source):  # cells keep step too
         return False

@@ -17,7 +17,7 @@ MARGIN = 2  # rows on either side of a box, in which its true ends may lie
 
 
 def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseband, noise: float) -> tuple[int, int]:
-    """The box's ends to the baseband's sample, unless they are cuts."""
+    """The burst's first sample and the one after its last, found in its baseband. A cut stays where the box has it."""
     start, stop = region.start * spectrogram.row, min(region.stop * spectrogram.row, step.samples)
     signal, samples = region.power / spectrogram.bins, baseband.samples
     reach = round((2 * MARGIN + 1) * spectrogram.row * baseband.ratio)
@@ -34,7 +34,7 @@ def _ends(spectrogram: Spectrogram, step: Step, region: Region, baseband: Baseba
 
 
 class Measurer:
-    """`slowest` is the lowest rate of a baseband, in S/s.
+    """Turns each step's regions into bursts. `slowest` is the lowest rate of a baseband, in S/s.
 
     On a crowded band the established signals are examined in turn. In between, a long piece is not even extracted,
     unless `every_baseband` is wanted.
@@ -60,7 +60,7 @@ class Measurer:
         return last if (last.band[1] - last.band[0]) * self._spectrogram.bins > RESOLVED else None
 
     def _measure(self, step: Step, detections: Detections, region: Region) -> Burst | None:
-        """None if nothing is left of it in its own cells or samples."""
+        """The burst of one region, or None if nothing is left of it in its own cells or samples."""
         spectrogram, size = self._spectrogram, self._spectrogram.bins
         first, last = max(region.start - MARGIN * region.began, 0), min(region.stop + MARGIN, step.rows.stop)
         rows, bins = range(first, last), channel(spectrogram, region, self._slowest)

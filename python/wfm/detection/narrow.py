@@ -12,10 +12,10 @@ from .transform import Step
 def look_closer(
     burst: Burst, spectrogram: Spectrogram, step: Step, region: Region, clear: range, floor: Array, is_loudest: bool
 ) -> None:
-    """It changes the burst. `floor` is that of its box.
+    """Sets the burst's band from a fine spectrum, and marks it if it is a bare carrier. `floor` is that of its box.
 
-    Only the `clear` rows count, since a gain step or a strong burst's splatter would pass for modulation.
-    A far stronger signal may even modulate it through the receiver's gain, unless it `is_loudest`.
+    Only the `clear` rows count, since a gain step or a strong burst's splatter would pass for modulation. A far
+    stronger signal may even modulate it through the receiver's gain, unless it `is_loudest`.
     """
     baseband, row, rate = burst.baseband, spectrogram.row, spectrogram.rate * burst.baseband.ratio
     samples = baseband.cut(max(clear.start * row, burst.start), min(clear.stop * row, burst.stop)).samples

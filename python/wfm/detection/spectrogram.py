@@ -70,7 +70,7 @@ class Spectrogram:
         self.taper = np.repeat(hann * self._gain * (1 - 2 * (np.arange(self.bins) % 2)), 2).astype(np.float32)
 
     def edges(self, bins: range) -> tuple[float, float]:
-        """In cycles a sample."""
+        """The lower and upper frequency of these bins, in cycles a sample."""
         return (bins.start - 0.5) / self.bins - 0.5, (bins.stop - 0.5) / self.bins - 0.5
 
     def sums(
@@ -91,7 +91,10 @@ class Spectrogram:
         return self.sums(rows, bins)[1]
 
     def copied_frames(self, rows: range, bins: range, size: int = 0, place: int = 0) -> Array:
-        """(rows, frames, bins). With `size`, there are so many bins: zeros, and these from `place` on."""
+        """A copy of a box's spectra, as (rows, frames, bins).
+
+        With `size`, there are so many bins: zeros, and the box's from bin `place` on.
+        """
         count = len(bins)
         return _kernels.copied_frames(self.frames.cells, rows.start, len(rows), bins.start, count, size or count, place)
 
@@ -121,5 +124,8 @@ def _noise() -> Array:
 
 
 def fill_with_noise(frames: Array, cells: Array, floor: Array) -> None:
-    """In the (rows, bins) `cells` of (rows, frames, bins). Independent frames add up with less power, hence 4/3."""
+    """Puts noise at the `floor` into the chosen (rows, bins) `cells` of (rows, frames, bins).
+
+    Independent frames add up with less power than overlapping ones, hence the 4/3.
+    """
     _kernels.fill_cells(frames, cells, np.sqrt(floor * np.float32(4 / 3)), _noise())

@@ -22,7 +22,7 @@ def _scatter(sizes: Array) -> float:
 
 
 def _power(samples: Array) -> Array:
-    """Over its mean."""
+    """Each sample's power over the mean power."""
     power = powers(samples)
     return power / (power.mean() or 1)
 
@@ -48,7 +48,9 @@ def _has_vestige(spectrum: Array, low: int, high: int) -> bool:
 
 
 def _has_gaps(part: Array, filled: float) -> bool:
-    """Packets that follow each other within a row, or the empty symbols of a cell, in a part of the spectrum."""
+    """Whether a part of the spectrum has brief gaps, as between packets that follow each other within a row, or at the
+    empty symbols of a cell.
+    """
     power = _power(ifft(part, mean=True)[: int(filled * len(part))])
     means = power[: len(power) // 24 * 24].reshape(-1, 24).mean(axis=1)
     return len(means) > 8 and bool(np.sort(means)[len(means) // 32 + 1] < 1 / GAP_DEPTH)

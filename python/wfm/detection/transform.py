@@ -39,7 +39,7 @@ class _DcOffset:
         return _kernels.moments(samples[: len(samples) // parts * parts].reshape(parts, -1), simd_target())
 
     def add(self, samples: Array) -> Array:
-        """Returns them with zeros for what is NaN, infinite or too loud."""
+        """Notes the samples' means, and returns the samples with zeros for what is NaN, infinite or too loud."""
         if not len(samples):
             return samples
         means, powers = self._moments(samples)
@@ -69,7 +69,10 @@ class Transform:
 
     @property
     def _stride(self) -> int:
-        """In rows. Nothing is searched before the first block is whole, and longer strides give a surer offset."""
+        """The rows to add next.
+
+        Nothing is searched before the first block is whole, and a whole step gives a surer offset.
+        """
         spectrogram = self._spectrogram
         return spectrogram.stride if self._rows >= spectrogram.block else spectrogram.step
 
@@ -90,7 +93,7 @@ class Transform:
         return self._transform(self._buffer[: self._held], min(count, self._stride), last=True)
 
     def _transform(self, samples: Array, count: int, last: bool = False) -> Step:
-        """To `count` rows. The stream's two ends are faded, since they would splatter if they were abrupt."""
+        """Adds `count` rows. The stream's two ends are faded, since they would splatter if they were abrupt."""
         rows, samples = range(self._rows, self._rows + count), self._offset.add(samples)
         offset = remaining = self._offset.estimate()
         if last or not rows.start:

@@ -87,7 +87,7 @@ class Follower:
         return outputs
 
     def _pinned_visit(self) -> list[_Visit]:
-        """As wide as the signal that was last heard there needs."""
+        """A visit to the pinned frequency, as wide as the last signal there needs."""
         if self._pinned is None:
             return []
         centre = self._pinned - (self._segment.frequency or 0)
@@ -97,7 +97,7 @@ class Follower:
         return [_Visit(passband, self._recent.span.stop, math.inf)]
 
     def pass_over(self, count: int) -> None:
-        """Samples from before the tuner had settled."""
+        """Skips samples from before the tuner had settled."""
         self._owed += count * self._rate / (self._segment.rate or self._rate)
 
     def feed(self, samples: Array) -> list[Output]:

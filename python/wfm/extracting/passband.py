@@ -28,13 +28,13 @@ class Passband(NamedTuple):
 
 
 def edges(event: Event) -> tuple[float, float]:
-    """In Hz from the stream's centre."""
+    """The event's lower and upper frequency, in Hz from the stream's centre."""
     low, high = (edge * (event.sample_rate or 1) for edge in event.band or (-0.5, 0.5))
     return low, high
 
 
 def _kind(event: Event) -> Kind:
-    """A taught label goes by its family."""
+    """The catalogue's entry for an event. A taught label goes by its family."""
     return kind_of(event.label if event.label in catalogue() else event.family or UNKNOWN)
 
 
@@ -46,18 +46,21 @@ def _wanted_width(event: Event) -> float:
 
 
 def usual_rate(event: Event) -> float:
-    """The lowest that holds the signal and suits its decoder, and no more than the stream's."""
+    """The lowest output rate that holds the signal and suits its decoder, and no more than the stream's."""
     least = max(_wanted_width(event) / USABLE, _kind(event).decoder_rate)
     return min(event.sample_rate or 1, next((rate for rate in RATES if rate >= least), least))
 
 
 def margin(rate: float) -> float:
-    """Seconds, for an output of that rate."""
+    """The seconds to keep before and after a signal, for an output of that rate."""
     return min(MARGIN[0] / rate, MARGIN[1])
 
 
 def passband_of(event: Event, others: Iterable[Event], rate: float) -> Passband:
-    """For an output of that rate. It stops short of any of the `others` that is on at the same time."""
+    """The event's passband for an output of that rate.
+
+    It stops short of any of the `others` that is on at the same time.
+    """
     low, high = edges(event)
     centre, least = (low + high) / 2, FEWEST_WIDTHS * (high - low) / 2
     below = above = _wanted_width(event) / 2

@@ -10,7 +10,7 @@ from ..core.events import Event
 from ..core.recent import RecentSamples
 from ..core.spectra import BINS, FULL_SCALE, frame_powers
 from ..core.types import Array
-from .roster import Heard, Roster
+from .roster import LiveEmitter, Roster
 
 ROWS, BOXES = 500, 2000
 SPARE = 4.0  # seconds of samples that are kept after they have left the waterfall
@@ -31,7 +31,7 @@ class Snapshot:
     now: int  # the sample after the newest row
     span: int  # samples in all rows
     boxes: list[tuple[int, Event]]  # each transmission with its emitter's number, the newest last
-    emitters: dict[int, Heard]
+    emitters: dict[int, LiveEmitter]
     rate: float
     frequency: float | None
 
@@ -52,7 +52,7 @@ class History:
         self._boxes: dict[object, tuple[int, Event]] = {}
 
     def tune(self, rate: float | None, frequency: float | None, position: int) -> None:
-        """`position` is the next sample's."""
+        """Notes a new tuning, from sample `position` on."""
         with self._lock:
             self.frequency = frequency or self.frequency
             if (rate or self._rate) != self._rate or position != self._recent.span.stop:
@@ -73,9 +73,9 @@ class History:
         """An update extends its transmission's box."""
         event = event.updated(sample_rate=event.sample_rate or self._rate, frequency=event.frequency or self.frequency)
         with self._lock:
-            heard, key = self._roster.add(event), object() if event.id is None else event.id
+            emitter, key = self._roster.add(event), object() if event.id is None else event.id
             self._boxes.pop(key, None)
-            self._boxes[key], self.events = (heard.number, heard.latest), self.events + 1
+            self._boxes[key], self.events = (emitter.number, emitter.latest), self.events + 1
             if len(self._boxes) > BOXES:
                 del self._boxes[next(iter(self._boxes))]
 
@@ -93,7 +93,10 @@ class History:
             return Snapshot(power, self._now, span, boxes, emitters, self._rate, self.frequency)
 
     def clip(self, event: Event, margin: float) -> Clip | None:
-        """With `margin` seconds on either side, and only the end of a long one. None if its samples are gone."""
+        """The event's samples with `margin` seconds on either side, or the end of a long one's.
+
+        None if they are gone.
+        """
         with self._lock:
             for recent in (self._recent, *(self._paused or ())[1:]):
                 kept, extra, longest = recent.span, round(margin * self._rate), round(LONGEST_CLIP * self._rate)

@@ -95,8 +95,8 @@ class Panel(QtWidgets.QWidget):
             self.status.setText("Type a name for the signal first.")
 
     def _tune(self) -> None:
-        if heard := self._shown.emitters.get(self.table.selected):
-            self._jobs.append(self._pool.submit(self._actions.tune, float(round(heard.profile.centre))))
+        if emitter := self._shown.emitters.get(self.table.selected):
+            self._jobs.append(self._pool.submit(self._actions.tune, float(round(emitter.profile.centre))))
 
     def _with_samples(self, action: Callable[[Clip], str]) -> None:
         if self.table.selected:
@@ -106,8 +106,8 @@ class Panel(QtWidgets.QWidget):
 
     def _follow_jobs(self) -> None:
         """Actions run on another thread, one at a time."""
-        if self._waiting and (heard := self._shown.emitters.get(self._waiting[0])):
-            clip = self._history.clip(heard.latest, margin(usual_rate(heard.latest)))
+        if self._waiting and (emitter := self._shown.emitters.get(self._waiting[0])):
+            clip = self._history.clip(emitter.latest, margin(usual_rate(emitter.latest)))
             if clip:
                 self._jobs.append(self._pool.submit(self._waiting[1], clip))
                 self._waiting = None

@@ -103,7 +103,7 @@ class Plots(pg.GraphicsLayoutWidget):
         self._draw_names({number: (index, event.label) for index, (number, event) in enumerate(seen)})
 
     def _draw_names(self, latest: dict[int, tuple[int, str]]) -> None:
-        """Beside each emitter's latest box, where there is room."""
+        """Writes each emitter's label beside its latest box, where there is room."""
         view, (across, down) = self.waterfall.viewRect(), self._pixel()[1::2]
         taken: list[QtCore.QRectF] = []
         for index, label in list(latest.values())[: 2 * MOST_NAMED]:
@@ -119,7 +119,7 @@ class Plots(pg.GraphicsLayoutWidget):
             name.setVisible(index < len(taken))
 
     def _pixel(self) -> Array:
-        """One pixel outwards from a box's left, right, top and bottom."""
+        """The steps that move a box's left, right, top and bottom outwards by one pixel."""
         view, box = self.waterfall.viewRect(), self.waterfall.vb
         return np.repeat([view.width() / max(box.width(), 1), view.height() / max(box.height(), 1)], 2) * (-1, 1, -1, 1)
 

@@ -12,8 +12,8 @@ NEAR = 25e3  # Hz past the edges of two signals, beyond which they are not compa
 
 
 @dataclass(frozen=True)
-class Heard:
-    """An emitter so far."""
+class LiveEmitter:
+    """What is known of an emitter so far."""
 
     number: int
     profile: Profile
@@ -31,13 +31,16 @@ def _detail(profile: Profile) -> tuple[bool, bool, bool]:
 
 
 class Roster:
-    """It groups by a survey's rule. When it is full, the longest silent of those heard only once goes first."""
+    """The emitters on display, grouped by a survey's rule.
+
+    When it is full, it drops the longest silent of those that sent only once.
+    """
 
     def __init__(self) -> None:
-        self.emitters: dict[int, Heard] = {}  # by number, the latest to be heard last
+        self.emitters: dict[int, LiveEmitter] = {}  # by number, the latest to be heard last
         self._numbers, self._owners = count(1), dict[int, int]()  # the latter by id
 
-    def add(self, event: Event) -> Heard:
+    def add(self, event: Event) -> LiveEmitter:
         profile = _profile(event)
         known = self.emitters.get(self._owners.get(-1 if event.id is None else event.id, 0))
         if known and known.latest.id == event.id and known.latest.sample_start <= event.sample_start:
@@ -47,19 +50,19 @@ class Roster:
         if known:
             del self.emitters[known.number]
             best = max(profile, known.profile, key=_detail)
-            heard = Heard(known.number, best, known.count + is_new, event)
+            emitter = LiveEmitter(known.number, best, known.count + is_new, event)
         else:
-            heard = Heard(next(self._numbers), profile, 1, event)
+            emitter = LiveEmitter(next(self._numbers), profile, 1, event)
             if len(self.emitters) == MOST_EMITTERS:
                 del self.emitters[min(self.emitters.values(), key=lambda one: one.count > 1).number]
-        self.emitters[heard.number] = heard
+        self.emitters[emitter.number] = emitter
         if event.id is not None:
-            self._owners[event.id] = heard.number
+            self._owners[event.id] = emitter.number
         if len(self._owners) > MOST_IDS:
             self._owners = {one.latest.id: number for number, one in self.emitters.items() if one.latest.id}
-        return heard
+        return emitter
 
-    def _like(self, profile: Profile) -> Heard | None:
+    def _like(self, profile: Profile) -> LiveEmitter | None:
         centre, width = profile.centre, profile.width + NEAR
         near = [one for one in self.emitters.values() if abs(one.profile.centre - centre) < one.profile.width + width]
         near.sort(key=lambda one: abs(one.profile.centre - centre))

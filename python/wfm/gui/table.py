@@ -7,7 +7,7 @@ from PyQt5 import QtCore, QtGui, QtWidgets
 from ..core.catalogue import colour
 from ..core.units import seconds_text, with_prefix
 from .history import Snapshot
-from .roster import Heard
+from .roster import LiveEmitter
 
 # Each heading, with the widest text that it should fit.
 COLUMNS = {
@@ -22,14 +22,14 @@ COLUMNS = {
 }
 
 
-def _cells(heard: Heard, shown: Snapshot) -> tuple[str, ...]:
-    profile, latest = heard.profile, heard.latest
+def _cells(emitter: LiveEmitter, shown: Snapshot) -> tuple[str, ...]:
+    profile, latest = emitter.profile, emitter.latest
     silent = int((shown.now - latest.sample_stop) / shown.rate)
     return (
         profile.label,
         f"{profile.centre / 1e6:.4f}",
         with_prefix(float(f"{profile.width:.2g}"), "Hz"),
-        str(heard.count),
+        str(emitter.count),
         seconds_text(latest.sample_count / (latest.sample_rate or shown.rate)),
         f"{silent} s ago" if silent > 0 else "now",
         "" if latest.snr_db is None else f"{latest.snr_db:.0f} dB",

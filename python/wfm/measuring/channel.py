@@ -60,14 +60,14 @@ class Channel:
 
     @cached_property
     def bursts(self) -> tuple[Array, Array]:
-        """Their first samples, and those after their last. There is at least one."""
+        """The first sample of each burst, and the one after its last. There is at least one burst."""
         edges = _kernels.run_edges(self.is_on)
         starts, stops = (edges if len(edges) else np.arange(2)).reshape(-1, 2).T
         return union(starts, stops, SHORTEST_PAUSE - 1) if len(starts) > 1 else (starts, stops)
 
     @property
     def longest_burst(self) -> "Channel":
-        """Bursts need not share a symbol clock."""
+        """Its longest burst alone, since bursts need not share a symbol clock."""
         return self._longest_part or self
 
     @cached_property
@@ -86,18 +86,18 @@ class Channel:
 
     @cached_property
     def frequency(self) -> Array:
-        """In Hz, between each sample and the next; 0 in pauses."""
+        """The instantaneous frequency in Hz, from each sample to the next. It is 0 in pauses."""
         return _kernels.phase_steps(self.samples) * self.is_on[1:] * np.float32(self.rate / (2 * np.pi))
 
     @cached_property
     def phase(self) -> Array:
-        """Unwrapped, in cycles."""
+        """The unwrapped phase, in cycles."""
         return np.concatenate([[0.0], self.frequency]).cumsum() / self.rate
 
     def at(self, values: Array, times: Array) -> Array:
-        """Values that it has for each sample, at times in seconds."""
+        """Interpolates `values`, one for each sample, at times in seconds."""
         return _kernels.interpolated(np.ascontiguousarray(values), times, self.rate)
 
     def mean_frequency(self, times: Array, span: float) -> Array:
-        """Over `span` seconds around each of the times."""
+        """The mean frequency over `span` seconds around each of the times."""
         return _kernels.slopes(self.phase, times, self.rate, span)

@@ -22,7 +22,10 @@ def _audio(channel: Channel, tones: tuple[float, ...], rate: float) -> Array:
 
 
 def _reversals(samples: Array) -> Array:
-    """Of the phase. The square of a step shows the carrier's share of it."""
+    """Near 1 where the phase reverses from one symbol to the next, and near -1 where it stays.
+
+    Squaring a step removes the reversal, and so shows the carrier's drift.
+    """
     steps = samples[:, 1:] * samples[:, :-1].conj()
     drift = np.convolve(np.square(steps).sum(axis=0), np.ones(min(DRIFT_SYMBOLS, steps.shape[1])), "same")
     soft = -np.real(steps * np.exp(-0.5j * np.angle(drift)))
@@ -30,7 +33,7 @@ def _reversals(samples: Array) -> Array:
 
 
 def _changes(soft: Array) -> Array:
-    """Of the level. A pause, which is 0, stays so."""
+    """Near 1 where the level changes from one symbol to the next, near -1 where it stays, and 0 in pauses."""
     is_on = soft != 0
     low, high = quantiles(soft[is_on] if is_on.any() else np.zeros(1), 0.05, 0.95)
     signs = np.tanh(5 * (soft - (low + high) / 2) / (high - low or 1)) * is_on
@@ -38,7 +41,10 @@ def _changes(soft: Array) -> Array:
 
 
 def soft_symbols(channel: Channel, evidence: Evidence, rate: float, symbols: Array) -> Array:
-    """(PHASES, symbols), or one fewer where each is a step. `symbols` count from the channel's start."""
+    """The demodulated value of each of the `symbols`, which count from the channel's start, as (PHASES, symbols).
+
+    There is one fewer where each value is a step.
+    """
     times = symbols / rate + _TIMINGS / rate
     if evidence.demodulate == "frequency":
         soft = channel.mean_frequency(times, 1 / rate)

@@ -52,7 +52,7 @@ def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
 
 
 def _has_rhythm(pulses: Pulses, evidence: Evidence, limits: tuple[float, float]) -> bool:
-    """Pulses of one length, or of two in the given ratio with gaps to match."""
+    """Whether the pulses have one length, or two in the given ratio with gaps to match."""
     if len(pulses.starts) < FEWEST_PULSES:
         return False
     widths, ratio = pulses.widths, evidence.pulse_ratio
@@ -74,7 +74,10 @@ def _has_deviation(keying: Keying | None, evidence: Evidence) -> bool:
 
 
 def _sync(signal: Signal, evidence: Evidence) -> Found | None:
-    """A rate that has been measured rules out the others, and stands in for a nominal one that is only rough."""
+    """Looks for the entry's sync words at each of its rates.
+
+    A measured rate rules out the others, and stands in for a nominal one that is only rough.
+    """
     if evidence.demodulate in ("frequency", "audio") and signal.is_noise_like:
         return None
     if evidence.demodulate == "amplitude" and signal.keying and signal.keying.scatter < WIDE_OPEN_EYE:

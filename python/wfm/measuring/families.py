@@ -24,7 +24,7 @@ def _rounded(value: float | None, digits: int) -> float | None:
 
 
 def measure(signal: Signal, family: str | None, found: Found | None = None) -> Measurements:
-    """What applies to its family. `found` is the evidence that named it."""
+    """The measurements that apply to its family. `found` is the evidence that named it."""
     symbol_rate = found.symbol_rate if found else None
     if family == "fsk":
         keying = signal.keying
@@ -48,7 +48,11 @@ def measure(signal: Signal, family: str | None, found: Found | None = None) -> M
 
 
 def _is_keyed_on_and_off(signal: Signal) -> bool:
-    """Its gaps have exact lengths, unlike a voice's pitch. Long pulses may be packets, unless the gaps are a code."""
+    """Whether it is OOK.
+
+    OOK's gaps have exact lengths, unlike a voice's pitch. Long pulses may be packets instead, unless the gaps are a
+    code.
+    """
     if not (lengths := signal.pulse_lengths) or len(signal.pulses.starts) < MANY_PULSES or sum(map(len, lengths)) < 3:
         return False
     is_exact = np.abs(signal.pulses.gaps[:, None] / lengths[1][:3] - 1) < EXACT
@@ -62,7 +66,7 @@ def has_clear_keying(signal: Signal) -> bool:
 
 
 def measured_family(signal: Signal) -> tuple[str | None, bool]:
-    """For a signal with no name: whose measurements it has, and whether they prove that family."""
+    """The family that an unnamed signal's measurements point to, and whether they prove it."""
     if signal.keying:
         is_psk = signal.dips_with_symbols(signal.keying.symbol_rate)
         return ("psk", False) if is_psk else ("fsk", has_clear_keying(signal))
@@ -90,7 +94,7 @@ def may_be_of(signal: Signal, kind: Kind, family: str | None) -> bool:
 
 
 def likelier_family(signal: Signal, kind: Kind, usual: str | None) -> str | None:
-    """Of a kind with two, by its envelope: flat, nearly so, or like noise."""
+    """Which of a kind's two families its envelope shows: flat, nearly flat, or like noise."""
     alike = FLAT_FAMILIES if signal.is_flat else ("ofdm", "am") if signal.is_noise_like else ("psk", "am")
     families = (usual, *kind.other_families)
     return next((family for family in (*alike, "psk") if family in families), usual)

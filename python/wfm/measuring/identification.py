@@ -59,7 +59,10 @@ def _contradicts(signal: Signal, kind: Kind, family: str | None, measured: Measu
 
 
 def _is_doubtful(signal: Signal, kind: Kind, measured: Measurements) -> bool:
-    """An eye that is barely open; or pilots, which on every 2nd to 12th carrier correlate at twelfths of a lag."""
+    """Whether a measurement is too unsure to veto a name.
+
+    An eye may be barely open; and pilots on every 2nd to 12th carrier correlate at twelfths of the true lag.
+    """
     if spacing := measured.subcarrier_spacing:
         twelfths = (12 * true / spacing for true in kind.spacings)
         return any(count < 12 and abs(count - round(count)) < SPACING_ERROR * count for count in twelfths)
@@ -67,7 +70,7 @@ def _is_doubtful(signal: Signal, kind: Kind, measured: Measurements) -> bool:
 
 
 def _distance(other: str, label: str) -> int:
-    """The network's label is tried first, and then its kinds that have a tone."""
+    """The order in which to try a kind: the network's label first, and then its kinds that have a tone."""
     return 0 if other == label else 1 if label in lineage(other) and kind_of(other).evidence[0].tones else 2
 
 
@@ -113,7 +116,10 @@ class Identifier:
         return Identity(UNKNOWN, None, measure(signal, family))
 
     def _of_carrier(self, signal: Signal, reception: Reception) -> Identity:
-        """A faint one wanders, and comes and goes, by chance; but not in time with Morse or with symbols."""
+        """Names what seemed a bare carrier, if it is keyed.
+
+        A faint carrier wanders and fades by chance, but not in time with Morse or with symbols.
+        """
         keyed = [label for label, kind in self._kinds.items() if kind.evidence[0].pulse_width]
         if match := self._best_match(signal, keyed, reception):
             return _named(signal, match)
@@ -121,7 +127,10 @@ class Identifier:
         return found if is_fsk else Identity(CARRIER, None)
 
     def _best_match(self, signal: Signal, labels: list[str], reception: Reception, likely: str = "") -> _Match | None:
-        """The `labels` are tried in turn, until one is beyond doubt. A kind of the `likely` one is, by its tone."""
+        """The best supported of the `labels`.
+
+        They are tried in turn until one is beyond doubt, as a kind of the network's `likely` label is by its tone.
+        """
         matches, sure = list[_Match](), None
         for label, evidence in ((name, one) for name in labels for one in self._kinds[name].evidence):
             if sure and not (sure in lineage(label)[1:] or (sure == label and evidence.family)):

@@ -22,7 +22,10 @@ NO_LINE = Line(0.0, 0.0, 0.0)
 
 
 class Spectrum:
-    """Of real or complex values, with two bins to each 1 / duration. A complex one's run from -rate / 2."""
+    """The spectrum of real or complex values, with two bins to each 1 / duration.
+
+    A complex one's bins run from -rate / 2.
+    """
 
     def __init__(self, values: Array, rate: float) -> None:
         size = fast_size(2 * len(values), real=True)
@@ -33,7 +36,7 @@ class Spectrum:
         self._count, self.spacing = len(values), rate / size
 
     def strongest(self, low: float, high: float, least_height: float = 0) -> Line:
-        """The largest between two frequencies, of those that are high enough."""
+        """The largest line between two frequencies, of those that reach `least_height`."""
         first = max(math.floor(low / self.spacing) + self._zero, 1)
         last = min(math.ceil(high / self.spacing) + self._zero + 1, len(self._bins) - 1)
         if last <= first or not (found := strongest_line(self._bins, first, last, least_height, NEIGHBOURS)):

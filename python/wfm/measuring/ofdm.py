@@ -24,9 +24,10 @@ CANDIDATES = 5
 
 
 def _correlation(samples: Array, shortest: float) -> Array:
-    """Its size at every half sample. Spurs and pilots would correlate at every lag, so they are cut down first.
+    """The size of the autocorrelation at every half sample. Spurs and pilots would correlate at every lag, so they are
+    levelled first.
 
-    That would also take away what correlates at lags below the number of stretches, so the `shortest` limits them.
+    That would also take away what correlates at lags below the number of stretches, so the `shortest` lag limits them.
     """
     stretches = max(min(STRETCHES, len(samples) // 32, int(shortest / 2)), 4)
     size = stretches * fast_size(-(-5 * len(samples) // (4 * stretches)))
@@ -53,7 +54,10 @@ def _peak(sizes: Array, lag: float, reach: float) -> tuple[float, float]:
 
 
 def _is_prefix(samples: Array, exact_lag: float, prefixes: tuple[float, float] = PREFIXES) -> bool:
-    """The likeness comes once a symbol, and a symbol is a little longer than the lag. Pilots and echoes fail this."""
+    """Whether the correlation at this lag comes once a symbol, with a symbol a little longer than the lag.
+
+    Pilots and echoes fail this.
+    """
     lag = round(exact_lag)
     step = max(lag // 8, 1)
     if len(samples) < lag + step:
@@ -66,7 +70,7 @@ def _is_prefix(samples: Array, exact_lag: float, prefixes: tuple[float, float] =
 
 
 def has_prefixes(burst: Channel, spacing: float) -> bool:
-    """In a burst of a few symbols, each prefix must be seen by itself."""
+    """Whether a burst of only a few symbols shows each cyclic prefix by itself."""
     samples, lag = burst.samples, max(round(burst.rate / spacing), 1)
     length, symbols = round(lag * USUAL_PREFIX), len(samples) / lag
     if not 2 < symbols < 2 * FEWEST_SYMBOLS or length < FEWEST_IN_A_PREFIX * OVERSAMPLING:
@@ -109,7 +113,7 @@ def expected_spacing(
 
 
 def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | None:
-    """With no standard to go by. `width` is the signal's, in Hz."""
+    """The spacing in Hz, with no standard to go by. `width` is the signal's, in Hz."""
     shortest = int(FEWEST_CARRIERS * rate / width)
     # The longest lags come first, since pilots correlate at fractions of the true one too.
     for least, most, count in ((2 * STRETCHES, LONGEST, LONGEST), (shortest, 2 * STRETCHES, 1 << 15)):

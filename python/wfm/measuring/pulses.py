@@ -37,7 +37,10 @@ class Pulses(NamedTuple):
         return self.starts[1:] - self.stops[:-1]
 
     def then(self, later: "Pulses") -> "Pulses":
-        """A pulse that was cut in two is one again. Where both cover the same time, the later ones count."""
+        """These pulses followed by `later` ones.
+
+        A pulse that was cut in two is one again, and where both cover the same time, the later ones count.
+        """
         cut = int(np.searchsorted(self.starts, later.starts[0])) if len(later.starts) else len(self.starts)
         starts, stops = (np.concatenate([own[:cut], others]) for own, others in zip(self, later, strict=True))
         if cut and len(later.starts) and starts[cut] - stops[cut - 1] < CUT * (stops[cut] - starts[cut - 1]):
@@ -49,7 +52,7 @@ NO_PULSES = Pulses(np.zeros(0), np.zeros(0))
 
 
 def _levels(envelope: Array) -> tuple[float, float, float]:
-    """Off, on, and the scatter of the samples near them."""
+    """The envelope's level when off, its level when on, and the scatter of the samples near them."""
     some = np.ascontiguousarray(envelope[:: len(envelope) // 8000 + 1])
     count = len(some)
     threshold = ranked(some, [count - count // 400 - 1])[0] / 2
@@ -66,8 +69,10 @@ def _levels(envelope: Array) -> tuple[float, float, float]:
 
 
 def _envelopes(samples: Array, centre: float, width: float) -> Iterator[tuple[int, Array]]:
-    """Ever smoother, with the samples that each spans. Averaging before the size is taken removes more noise,
-    for as long as that passes the signal's band. `centre` and `width` are in cycles a sample.
+    """Yields ever smoother envelopes, each with the samples that it spans.
+
+    Averaging before the size is taken removes more noise, for as long as that passes the signal's band. `centre` and
+    `width` are in cycles a sample.
     """
     envelope, centred = magnitudes(samples), None
     yield 1, envelope
@@ -96,7 +101,10 @@ def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
 
 
 def find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
-    """None unless the envelope has two clear levels. The samples start and end with the signal."""
+    """The pulses in samples that start and end with the signal.
+
+    There are none unless the envelope has two clear levels.
+    """
     direct = _find_pulses(samples, rate, centre, width)
     shortest = 2 * WIDENED / width  # of the pulses that the carrier alone can show
     is_slow = direct.widths[direct.widths > shortest].sum() >= MOSTLY * direct.widths.sum()

@@ -65,7 +65,7 @@ class Signal:
 
     @cached_property
     def pulses(self) -> Pulses:
-        """With the earlier ones."""
+        """Its pulses, after the `earlier` ones."""
         own = find_pulses(self.samples, self.rate, self.centre, self.width)
         return self.earlier.then(Pulses(own.starts + self._start, own.stops + self._start))
 
@@ -81,7 +81,7 @@ class Signal:
 
     @cached_property
     def has_flat_pulses(self) -> bool:
-        """As a keyed carrier has, and bursts of OFDM or of noise have not."""
+        """Whether the envelope is steady within its pulses. A keyed carrier's is, and that of OFDM or noise is not."""
         starts, widths = (self.pulses.starts - self._start)[-64:], self.pulses.widths[-64:]
         times = (starts + widths * np.linspace(0.25, 0.75, 9)[:, None])[:, starts > 0]
         power = np.square(np.abs(self.samples.take((times * self.rate).astype(int), mode="clip")), dtype=float)
@@ -95,7 +95,7 @@ class Signal:
         return None if is_brief and self.pulse_lengths else keying
 
     def dips_with_symbols(self, rate: float) -> bool:
-        """As PSK does, even where its phase steps are an FSK's."""
+        """Whether its power dips at this symbol rate, as PSK's does even where its phase steps are an FSK's."""
         channel = self.channel(1.6 * self.width).longest_burst  # a filter that is tight would make FSK dip too
         return Spectrum(channel.power, channel.rate).near(rate).size > STEADY_ENVELOPE * channel.power.mean()
 
@@ -105,7 +105,7 @@ class Signal:
 
     @cached_property
     def carries_speech(self) -> bool:
-        """As AM on a carrier that holds nearly all of its power."""
+        """Whether it is AM of speech, on a carrier that holds nearly all of its power."""
         return self.width < CARRIER_BAND and carries_speech(self.samples, self.rate, self.centre / self.rate)
 
     @cached_property
@@ -113,7 +113,10 @@ class Signal:
         return chirp_shape(self.channel())
 
     def has_spacing(self, spacings: Sequence[float], is_likely: bool = False) -> bool:
-        """Finds fainter OFDM than `subcarrier_spacing` does, and sooner."""
+        """Whether it is OFDM with one of these subcarrier spacings.
+
+        This finds fainter OFDM than `subcarrier_spacing` does.
+        """
         if not self._spacing and (is_likely or self.is_noise_like):
             self._spacing = expected_spacing(self.samples, self.rate, self.width, spacings, is_likely)
             brief = (one for one in spacings if has_prefixes(self.channel().longest_burst, one))

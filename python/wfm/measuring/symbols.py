@@ -43,7 +43,10 @@ def _eye(channel: Channel, rate: float) -> Array:
 
 
 def _fit(values: Array, levels: int) -> tuple[float, float, Array]:
-    """Evenly spaced levels: the scatter around them over half their distance, the outer one, and each symbol's."""
+    """Fits evenly spaced levels.
+
+    It returns the scatter around them over half their distance, the outer level, and each symbol's level.
+    """
     guess = quantiles(np.abs(values), 0.75 if levels == 2 else 0.85)[0] or 1.0
     distance, outer, steps = fit_levels(values, levels, guess)
     rarest = np.bincount(steps, minlength=levels).min() / len(values)
@@ -88,7 +91,7 @@ def _keying(channel: Channel, rate: float) -> Keying | None:
 
 
 def keying_at(channel: Channel, rate: float, levels: int) -> Keying | None:
-    """For a signal whose sync word has shown its levels and its rate."""
+    """The keying of a signal whose sync word has shown its levels and its symbol rate."""
     if not len(values := _eye(channel, rate)):
         return None
     scatter, deviation, _ = _two_levels(values) if levels == 2 else _fit(values, levels)
@@ -118,7 +121,10 @@ def _transition_lines(channel: Channel) -> Iterator[list[Line]]:
 
 
 def fsk_keying(channel: Channel) -> Keying | None:
-    """At the rate, among those with a line, whose eye is most open. Data that repeat give slower lines too."""
+    """The keying at the symbol rate whose eye is most open, among those with a line.
+
+    Data that repeat give slower lines too.
+    """
     rates: list[float] = []
     best = None
     for lines in _transition_lines(channel):

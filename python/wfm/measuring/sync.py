@@ -51,12 +51,12 @@ def _words(evidence: Evidence) -> list[_Word]:
 
 @cache
 def _chance_of(errors: int, length: int) -> float:
-    """Bits: that random symbols have no more errors."""
+    """How unlikely it is, in bits, that random symbols have no more errors than this."""
     return length - math.log2(sum(math.comb(length, count) for count in range(errors + 1)))
 
 
 def _bits_at(values: Array, word: _Word, correlation: float) -> float:
-    """The smaller of what noise and what other data could have given."""
+    """The evidence of one match, in bits: against noise or against other data, whichever is less."""
     unlike = -math.log2(max(1 - correlation**2, 1e-3))
     if values.dtype.kind == "c":
         return min((word.known - 1) * unlike, word.known * (1 + (word.symbols.dtype.kind == "c")))
@@ -84,7 +84,7 @@ def _surprise(soft: Array, word: _Word) -> float:
 
 
 def _correlations(soft: Array, word: _Word, is_signed: bool) -> Array:
-    """From 0 to 1, at each place of the flattened symbols."""
+    """The word's correlation with the flattened soft symbols, at each place. Unless it `is_signed`, its size."""
     values, symbols = soft.ravel(), word.symbols
     if values.dtype.kind != "c":
         sizes = word_correlations(values, symbols)

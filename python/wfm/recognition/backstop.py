@@ -58,27 +58,27 @@ class Backstop:
 
     @property
     def held_from(self) -> int | None:
-        return self._held[0].place.first_sample if self._held else None
+        return self._held[0].span.first_sample if self._held else None
 
     def feed(self, windows: Windows, scores: Scores) -> list[Scores]:
         """The scores that can go on, with `present` filled in."""
-        count, place = len(scores.power), scores.place
+        count, span = len(scores.power), scores.span
         scores = replace(scores, present=np.zeros(count, bool))
         sure = np.concatenate([[0], np.cumsum(scores.probabilities[:, self._noise] < SURE)]).tolist()
         first = decided = 0
-        while first < count or (place.ends_segment and self._stretch):
+        while first < count or (span.ends_segment and self._stretch):
             part = slice(first, first := min(first + self._length - self._count, count))
             self._count, self._sure = self._count + part.stop - part.start, self._sure + sure[first] - sure[part.start]
             self._stretch.append((windows.samples[part], scores, part))
             if self._steady:
                 _mark(scores, part, scores.power[part] * CHANGE**2 > self._last_power)
-            if self._count == self._length or (place.ends_segment and first == count):
-                self._end_stretch(place.first_sample + place.sample_count)
+            if self._count == self._length or (span.ends_segment and first == count):
+                self._end_stretch(span.first_sample + span.sample_count)
             if not self._stretch or self._sure or self._sure_before:
                 decided = first
         if self._stretch and self._stretch[-1][1] is scores:  # the caller's samples do not last
             self._stretch[-1] = (self._stretch[-1][0].copy(), *self._stretch[-1][1:])
-        if not (decided or place.ends_segment):
+        if not (decided or span.ends_segment):
             self._held += [scores] if count else []
             return []
         ready, rest = scores.split(decided, self._window) if decided < count else (scores, None)
@@ -106,13 +106,13 @@ class Backstop:
         self._stretch, self._count, self._sure, self._sure_before = [], 0, 0, self._sure
 
     def _look(self, stretch: list[tuple[Array, Scores, slice]], end: int, is_held: bool) -> None:
-        start = stretch[0][1].place.first_sample + stretch[0][2].start * self._window
+        start = stretch[0][1].span.first_sample + stretch[0][2].start * self._window
         samples = np.concatenate([windows for windows, _, _ in stretch]).ravel()[: end - start]
         on = np.zeros(self._count, bool)
-        heard = np.concatenate([scores.probabilities[part, self._noise] < LIKELY for _, scores, part in stretch])
+        likely = np.concatenate([scores.probabilities[part, self._noise] < LIKELY for _, scores, part in stretch])
         for first, last, is_strong in _signals(samples, self._rate):
             during = slice(first // self._window, (last - 1) // self._window + 1)
-            on[during] |= heard[during] | is_strong
+            on[during] |= likely[during] | is_strong
         self._steady = bool(on.all())
         for windows, scores, part in stretch if is_held else ():
             _mark(scores, part, on[: len(windows)])

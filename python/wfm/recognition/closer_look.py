@@ -19,7 +19,7 @@ from .second_opinion import identify
 LONGEST = 1 << 19  # samples of an event
 CONTEXT = 3.0, 1 << 18  # seconds or samples of earlier events, since one may hold too few pulses to show a rhythm
 LEAD = 2  # windows before an event
-# Looks that can be taken at once, and then in each second: where the name may depend on it, and elsewhere.
+# Signals that can be measured at once, and then in each second: where the name may depend on it, and elsewhere.
 FOR_NAMES, FOR_NUMBERS = (100, 40), (4, 0.1)
 RELOOK_RATE = 2.5e6  # above it, a lasting signal is measured again ever more seldom
 NUMBERS_A_SECOND = 1e6  # over the rate: a slower stream leaves time for more
@@ -42,7 +42,7 @@ class CloserLook:
 
     def feed(self, windows: Windows) -> None:
         """The samples are the caller's until `keep`."""
-        self._pieces.append((windows.place.first_sample, windows.samples.ravel()[: windows.place.sample_count]))
+        self._pieces.append((windows.span.first_sample, windows.samples.ravel()[: windows.span.sample_count]))
 
     def keep(self, open_from: int | None, next_from: int) -> None:
         """Copies what a look may yet need: of the event that is open, and of any that starts from `next_from`."""

@@ -15,9 +15,9 @@ from ..core.windows import Windows, WindowSpan
 
 @dataclass(frozen=True)
 class Scores:
-    """A row for each window at `place`."""
+    """A row for each window at `span`."""
 
-    place: WindowSpan
+    span: WindowSpan
     probabilities: Array
     embeddings: Array
     power: Array
@@ -27,22 +27,22 @@ class Scores:
 
     def split(self, count: int, window: int) -> tuple["Scores", "Scores"]:
         """The first `count` rows, and the rest, as views."""
-        place, length = self.place, count * window
-        places = (
-            WindowSpan(place.segment, place.first_sample, length),
-            WindowSpan(place.segment, place.first_sample + length, place.sample_count - length, place.ends_segment),
+        span, length = self.span, count * window
+        spans = (
+            WindowSpan(span.segment, span.first_sample, length),
+            WindowSpan(span.segment, span.first_sample + length, span.sample_count - length, span.ends_segment),
         )
         columns = [getattr(self, field.name) for field in fields(self)[1:]]
         first, rest = (
             Scores(where, *(None if column is None else column[rows] for column in columns))  # type: ignore[arg-type]
-            for where, rows in zip(places, (slice(count), slice(count, None)), strict=True)
+            for where, rows in zip(spans, (slice(count), slice(count, None)), strict=True)
         )
         return first, rest
 
 
 class Scorer:
     """A long run of windows is shared among the cores. A front end that begins in the middle first
-    hears the windows that it would remember, so the scores are the same as on one core."""
+    goes over the windows that it would remember, so the scores are the same as on one core."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -51,12 +51,12 @@ class Scorer:
     def score(self, windows: Windows) -> Scores:
         model, count = self.model, len(windows.samples)
         shapes = ((len(model.decider.names),), (model.embedding_size,), (), (SLICES,), (len(CORRELATION_LAGS),))
-        scores = Scores(windows.place, *(np.empty((count, *shape), np.float32) for shape in shapes))
+        scores = Scores(windows.span, *(np.empty((count, *shape), np.float32) for shape in shapes))
         if count:
-            first = self._front_end or model.new_front_end(windows.place.segment.rate)
-            shares = WorkQueue(count, model.batch, first.reach)
-            shares.run(partial(self._fill, scores, windows, first))
-        if windows.place.ends_segment:
+            first = self._front_end or model.new_front_end(windows.span.segment.rate)
+            queue = WorkQueue(count, model.batch, first.reach)
+            queue.run(partial(self._fill, scores, windows, first))
+        if windows.span.ends_segment:
             self._front_end = None
         return scores
 
@@ -64,7 +64,7 @@ class Scorer:
         model, position = self.model, 0
         for batch in batches:
             if batch.start != position and front_end.reach:
-                front_end = model.new_front_end(windows.place.segment.rate)
+                front_end = model.new_front_end(windows.span.segment.rate)
                 front_end.describe(windows.samples[batch.start - front_end.reach : batch.start])
             position, valid = batch.stop, windows.samples.shape[1]
             if position == len(windows.samples):

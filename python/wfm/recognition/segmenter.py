@@ -31,7 +31,7 @@ class Group:
 
 
 class Segmenter:
-    """`holds` and `updates` are in samples, and `parents` are indices, for each label."""
+    """For each label, `hangovers` and `report_intervals` are in samples, and `parents` are indices."""
 
     def __init__(self, hangovers: Sequence[float], report_intervals: Sequence[float], parents: Sequence[int]) -> None:
         self._hangovers, self._report_intervals, self._parents = hangovers, report_intervals, parents
@@ -114,7 +114,7 @@ class Segmenter:
         return None if self.open is None else self._stop_before_rival if self._rival else self.open.stop
 
     def wait(self, position: float) -> list[Group]:
-        """Nothing more was heard up to `position`."""
+        """No further window holds a signal up to `position`. Returns the group that this closes, if any."""
         group = self.open
         if group is None or position - group.stop <= group.hangover:
             return []

@@ -39,24 +39,24 @@ class Tracker:
         self._segment: Segment | None = None
 
     def _begin(self, segment: Segment) -> None:
-        holds, updates = self._seconds * (segment.rate or ASSUMED_RATE)
-        holds = np.maximum(holds, self.model.window / 4)
+        hangovers, intervals = self._seconds * (segment.rate or ASSUMED_RATE)
+        hangovers = np.maximum(hangovers, self.model.window / 4)
         self._segment, self._edges = segment, EdgeFinder()
-        self._segmenter = Segmenter(holds.tolist(), updates.tolist(), self.model.decider.parent.tolist())
+        self._segmenter = Segmenter(hangovers.tolist(), intervals.tolist(), self.model.decider.parent.tolist())
         # For each active window from `_first_row` on: its embedding, correlations, presence and energy.
         self._rows: list[Array] = []
         self._first_row = 0
 
     def feed(self, scores: Scores) -> list[Event]:
-        place = scores.place
-        if self._segment is None and not place.sample_count:
+        span = scores.span
+        if self._segment is None and not span.sample_count:
             return []
         if self._segment is None:
-            self._begin(place.segment)
-        groups = self._group(scores) if place.sample_count else []
-        groups += self._segmenter.wait(math.inf if place.ends_segment else place.first_sample + place.sample_count)
-        events = self._name(groups, place) if groups else []
-        if place.ends_segment:
+            self._begin(span.segment)
+        groups = self._group(scores) if span.sample_count else []
+        groups += self._segmenter.wait(math.inf if span.ends_segment else span.first_sample + span.sample_count)
+        events = self._name(groups, span) if groups else []
+        if span.ends_segment:
             self._segment = self._last = None
         return events
 
@@ -77,17 +77,17 @@ class Tracker:
         return self._segmenter.open.start if self._segment and self._segmenter.open else None
 
     def next_from(self) -> int | None:
-        """And the earliest at which the next may start, if one is open."""
+        """The earliest sample at which the event after the open one may start."""
         return self._segmenter.next_start if self._segment else None
 
     def _group(self, scores: Scores) -> list[Group]:
-        model, place, window = self.model, scores.place, self.model.window
+        model, span, window = self.model, scores.span, self.model.window
         first, last = self._edges.find(scores.slices)
         present = np.zeros(len(scores.power), bool) if scores.present is None else scores.present
         active = np.flatnonzero(model.active(scores.probabilities, scores.power) | present)
         if not len(active):
             return []
-        origin, end = place.first_sample + window * active, place.first_sample + place.sample_count
+        origin, end = span.first_sample + window * active, span.first_sample + span.sample_count
         starts = np.minimum(origin + first[active] * (window // SLICES), end - 1)
         stops = np.minimum(origin + last[active] * (window // SLICES), end)
         energy = scores.power[active] * np.minimum(end - origin, window).astype(np.float32)
@@ -101,8 +101,8 @@ class Tracker:
         best, wide = probabilities.argmax(axis=1), decider.with_kinds(probabilities)
         return self._segmenter.feed(starts, stops, best, wide.max(axis=0) > SURE, wide)
 
-    def _name(self, groups: list[Group], place: WindowSpan) -> list[Event]:
-        rows, offset, segment, decider = np.concatenate(self._rows), self._first_row, place.segment, self.model.decider
+    def _name(self, groups: list[Group], span: WindowSpan) -> list[Event]:
+        rows, offset, segment, decider = np.concatenate(self._rows), self._first_row, span.segment, self.model.decider
         counts = np.array([group.last - group.first + group.carried for group in groups])
         sums = [rows[group.first - group.carried - offset : group.last - offset, :-1].sum(axis=0) for group in groups]
         means = np.array(sums) / counts[:, None].astype(np.float32)
@@ -110,7 +110,7 @@ class Tracker:
         probabilities, signatures = self.model.classify_pooled(embeddings, counts)
         probabilities = decider.without_noise(probabilities, means[:, -1] > 0.5)
         if segment.rate:
-            probabilities = decider.restricted(probabilities, self._extent(groups, place, correlations))
+            probabilities = decider.restricted(probabilities, self._extent(groups, span, correlations))
         windows = [(group.stop - group.start) / self.model.window + group.carried for group in groups]
         choices, confidences = (column.tolist() for column in decider.decide(probabilities, np.array(windows)))
 
@@ -152,11 +152,11 @@ class Tracker:
                 )
         return events
 
-    def _extent(self, groups: list[Group], place: WindowSpan, correlations: Array) -> Extent:
+    def _extent(self, groups: list[Group], span: WindowSpan, correlations: Array) -> Extent:
         """A group that touches an end of its segment, or is an update, may be part of something longer."""
-        rate, window = place.segment.rate or ASSUMED_RATE, self.model.window
-        first = place.segment.first_sample + window
-        last = place.first_sample + place.sample_count - window if place.ends_segment else math.inf
+        rate, window = span.segment.rate or ASSUMED_RATE, self.model.window
+        first = span.segment.first_sample + window
+        last = span.first_sample + span.sample_count - window if span.ends_segment else math.inf
         lengths = np.array([group.before + group.stop - group.start for group in groups])
         whole = [not (g.carried or g.ongoing) and first <= g.start and g.stop < last for g in groups]
         narrowest, widest = bandwidth_bounds(correlations)

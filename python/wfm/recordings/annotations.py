@@ -39,7 +39,7 @@ class _Frame:
         return float(self._centres[max(bisect_right(self._starts, sample) - 1, 0)])
 
     def edges(self, sample: int, band: Iterable[float]) -> dict[str, float]:
-        """From cycles a sample."""
+        """A band in cycles a sample, as edges in Hz."""
         if not self.rate:
             return {}
         return {key: round(self.centre(sample) + edge * self.rate, 1) for key, edge in zip(EDGES, band, strict=True)}
@@ -58,7 +58,10 @@ def _comment(label: object, confidence: object) -> str:
 
 
 def _checksum(note: Note) -> str:
-    """The same after an editor has changed the order of the keys, or written 1.0 as 1."""
+    """An annotation's checksum.
+
+    It stays the same after an editor has changed the order of the keys, or written 1.0 as 1.
+    """
     fields = {key: value for key, value in note.items() if key != CHECKSUM}
     return f"{zlib.crc32(repr(json.loads(json.dumps(fields, sort_keys=True), parse_int=float)).encode()):08x}"
 

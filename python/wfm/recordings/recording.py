@@ -28,7 +28,7 @@ class Capture:
 
 
 def overlaid(*segments: Segment) -> Segment:
-    """Each says what it knows, in place of those before it."""
+    """One segment from several, in which each later one overrides what it knows."""
     known = {key: value for segment in segments for key, value in vars(segment).items() if value is not None}
     return Segment(**known)
 

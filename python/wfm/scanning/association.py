@@ -17,7 +17,7 @@ INSIDE = 2 / 3  # the share of a burst's time, and of its bins, that must lie in
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class AirTiming:
     """How a label uses the air. Times are in samples."""
 
     hangover: float  # a longer pause ends an event
@@ -33,7 +33,7 @@ def _within(first: float, second: float, ratio: float) -> bool:
 
 
 def unlikeness(first: Burst, second: Burst) -> float:
-    """Of two whose boxes overlap: 0 for the same bins and power."""
+    """How far apart two bursts with overlapping boxes are. It is 0 for the same bins and power."""
     overlap = first.shared_width(second) / max(first.width, second.width)
     return abs(math.log(first.power / second.power)) - math.log(overlap)
 
@@ -42,11 +42,11 @@ class Association:
     """`rate` turns seconds into samples. `slack` is the samples by which two ends that meet may differ."""
 
     def __init__(self, card: Card, rate: float, slack: int, update_interval: float | None) -> None:
-        self.slack, self.habits, self._rate = slack, dict[str, Habits](), rate
+        self.slack, self.timings, self._rate = slack, dict[str, AirTiming](), rate
         self._voices = {UNKNOWN, *(label for label in card.labels if kind_of(label).is_voice)}
         for label in (*card.labels, UNKNOWN, CARRIER):
             timing = card.timing.get(UNKNOWN if label == CARRIER else label, Timing())
-            self.habits[label] = Habits(
+            self.timings[label] = AirTiming(
                 timing.hold * rate,
                 max(timing.hold, kind_of(label).repeat_gap) * rate,
                 (update_interval or timing.update) * rate,
@@ -56,7 +56,7 @@ class Association:
             )
 
     def _may_be_speech(self, label: str, burst: Burst) -> bool:
-        """Or Morse, whose dots are bare carriers that come and go."""
+        """Whether it may pause as a voice does; or as Morse does, whose dots are bare carriers that come and go."""
         is_keyed = label == CARRIER and (burst.began or burst.ended)
         return (label in self._voices or is_keyed) and (burst.band[1] - burst.band[0]) * self._rate < SPEECH_WIDTH
 
@@ -64,11 +64,11 @@ class Association:
         """The longest pause, in samples, after which it may go on."""
         speech = self._may_be_speech(known.label, known.last)
         pause = MORSE_PAUSE if known.last.pure and (known.last.began or known.last.ended) else SPEECH_PAUSE
-        return max(self.habits[known.label].reach, self.slack, pause * self._rate * speech)
+        return max(self.timings[known.label].reach, self.slack, pause * self._rate * speech)
 
     def is_part(self, piece: Piece, label: str, whole: Burst) -> bool:
         """Whether it lies inside a larger burst of that label, and has no name of its own that says otherwise."""
-        part, habits = piece.burst, self.habits[label]
+        part, timing = piece.burst, self.timings[label]
         goes_on = self._may_be_speech(label, whole) and part.began and not whole.ended  # its next piece is to come
         during = min(part.stop, math.inf if goes_on else whole.stop + self.slack) - max(
             part.start, whole.start - self.slack
@@ -78,18 +78,18 @@ class Association:
             return False
         # The narrower it is than the other, the less it must outdo that in power.
         margin = max(LIKE_POWER**2 * min(part.width / whole.width, 1), 2)
-        if part.power > margin * whole.power and not habits.is_cell:
+        if part.power > margin * whole.power and not timing.is_cell:
             return False  # the other is rather its leak, or the noise around it
         stands_on_it = part.power > whole.power and LIKE_WIDTH * part.width < whole.width and piece.label != UNKNOWN
-        if stands_on_it and (label == UNKNOWN or 4 * part.length > whole.length) and not habits.is_cell:
+        if stands_on_it and (label == UNKNOWN or 4 * part.length > whole.length) and not timing.is_cell:
             return False
         if 4 * part.length < whole.length and whole.power / LIKE_POWER**1.5 < part.power < 2 * whole.power:
             return True  # a loud syllable spreads the same power more widely
         if shared <= INSIDE * part.width:
             return False
-        if habits.is_cell and piece.label != CARRIER:
-            return self.habits[piece.label].wideband or piece.label == UNKNOWN or LIKE_POWER * part.power < whole.power
-        return piece.label in (label, habits.family, UNKNOWN)
+        if timing.is_cell and piece.label != CARRIER:
+            return self.timings[piece.label].wideband or piece.label == UNKNOWN or LIKE_POWER * part.power < whole.power
+        return piece.label in (label, timing.family, UNKNOWN)
 
     def follows(self, piece: Piece, known: Transmission) -> bool:
         burst, last = piece.burst, known.last
@@ -100,7 +100,9 @@ class Association:
             _within(burst.width, last.width, LIKE_WIDTH),
         )
         label = piece.label if known.id is None and known.label == UNKNOWN else known.label
-        related = piece.label in (label, UNKNOWN, self.habits[label].family) or self.habits[piece.label].family == label
+        related = (
+            piece.label in (label, UNKNOWN, self.timings[label].family) or self.timings[piece.label].family == label
+        )
         gap = burst.start - last.stop
         if abs(gap) <= self.slack:
             cut = not (burst.began and last.ended)
@@ -113,8 +115,8 @@ class Association:
                 return True
         if self._may_be_speech(known.label, last) and self._may_be_speech(piece.label, burst):
             return gap > -self.slack and last.power / LIKE_POWER**2 <= burst.power <= known.loudest * LIKE_POWER**2
-        habits = self.habits[label]
+        timing = self.timings[label]
         own, other = ((one.band[1] - one.band[0]) * self._rate for one in (burst, last))
-        if "fsk" in (label, habits.family) and max(own, other) > WIDE_FSK:  # BLE and Zigbee share frequencies
+        if "fsk" in (label, timing.family) and max(own, other) > WIDE_FSK:  # BLE and Zigbee share frequencies
             like_width = _within(own, other, LIKE_BAND)
-        return related and gap <= habits.reach and (habits.is_cell or (like_power and like_width))
+        return related and gap <= timing.reach and (timing.is_cell or (like_power and like_width))

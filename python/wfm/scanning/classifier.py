@@ -16,7 +16,7 @@ MOST_SAMPLES = 16 * 4096  # of one burst's baseband; more would not change the a
 EDGE = 0.42  # cycles a sample; a band that reaches this far may go on past the receiver's
 
 
-class Opinions(NamedTuple):
+class Predictions(NamedTuple):
     """A row for each burst."""
 
     probabilities: Array  # see `Decider`; none is left for `noise`, since something is there
@@ -43,7 +43,7 @@ def _extent(bursts: Sequence[Burst], rate: float) -> Extent:
     return Extent(*np.array(rows).T)
 
 
-def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opinions:
+def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Predictions:
     """The front end takes each burst at its own rate, and the network takes them all at once."""
     described, lengths = [], []
     for burst in bursts:
@@ -70,4 +70,4 @@ def classify(model: Model, bursts: Sequence[Burst], rate: float | None) -> Opini
     else:
         cycles = np.array([burst.length * (burst.band[1] - burst.band[0]) for burst in bursts])
         probabilities = model.decider.restricted_by_cycles(probabilities, cycles)
-    return Opinions(probabilities, pooled, signatures, np.array(lengths))
+    return Predictions(probabilities, pooled, signatures, np.array(lengths))

@@ -21,7 +21,7 @@ LONGEST_BASEBAND = 1 << 22  # samples in one event, however long its report inte
 
 
 def _spanning(first: Burst, second: Burst) -> Burst:
-    """The later of two, with the wider box and the higher power, from the earlier start."""
+    """The later of two bursts, but from the earlier start, with the wider box and the higher power."""
     wider, later = max(first, second, key=lambda burst: burst.width), max(first, second, key=lambda burst: burst.stop)
     start, power = min(first.start, second.start), max(first.power, second.power)
     return replace(later, start=start, low=wider.low, high=wider.high, power=power)
@@ -32,7 +32,7 @@ class Merger:
         self, decider: Decider, association: Association, naming: Naming, rate: float, ids: Iterator[int]
     ) -> None:
         self._decider, self._association, self._naming, self._rate, self._ids = decider, association, naming, rate, ids
-        self._habits, self._slack = association.habits, association.slack
+        self._timings, self._slack = association.timings, association.slack
         self._open: list[Transmission] = []
 
     def add(self, pieces: Sequence[Piece]) -> None:
@@ -47,7 +47,7 @@ class Merger:
             if not any(rules.is_part(piece, whole.label, whole.burst) for whole in during):
                 wholes.append(piece)
         # Cells come first, since what lies in their pauses may be theirs too.
-        for piece in sorted(wholes, key=lambda piece: (not self._habits[piece.label].is_cell, piece.burst.start)):
+        for piece in sorted(wholes, key=lambda piece: (not self._timings[piece.label].is_cell, piece.burst.start)):
             burst = piece.burst
             beside = [known for known in self._open if known.last.low < burst.high and burst.low < known.last.high]
             near = [known for known in beside if known.until >= burst.start and known.start < burst.stop + self._slack]
@@ -70,12 +70,12 @@ class Merger:
         known.add(piece, burst.length / self._rate)
         if known.id is None and last is not burst and known.probabilities is not None and piece.label != CARRIER:
             known.label = self._decider.name(known.probabilities, known.windows)
-        habits, cut = self._habits[known.label], not (burst.began and last.ended)
-        if known.events and burst.start - last.stop <= max(habits.hangover, self._slack * cut):
+        timing, cut = self._timings[known.label], not (burst.began and last.ended)
+        if known.events and burst.start - last.stop <= max(timing.hangover, self._slack * cut):
             known.events[-1].append(piece)
         else:
             known.events.append([piece])
-        known.last = _spanning(last, burst) if habits.is_cell else burst if burst.stop > last.stop else last
+        known.last = _spanning(last, burst) if timing.is_cell else burst if burst.stop > last.stop else last
         known.until = known.last.stop + self._association.reach(known)
 
     def release(self, expected: Expected | None) -> list[Report]:
@@ -95,13 +95,13 @@ class Merger:
 
     def _complete(self, known: Transmission, upcoming: float) -> int:
         """How many events of a transmission that may go on can go out."""
-        habits, last = self._habits[known.label], known.last
+        timing, last = self._timings[known.label], known.last
         held = sum(piece.burst.length * piece.burst.baseband.ratio for piece in known.events[-1])
-        if last.stop - known.events[0][0].burst.start >= 0.9 * habits.report_interval or held > LONGEST_BASEBAND:
+        if last.stop - known.events[0][0].burst.start >= 0.9 * timing.report_interval or held > LONGEST_BASEBAND:
             return len(known.events)
         if known.id is None and known.label in (UNKNOWN, CARRIER):
             return 0  # a later burst may yet name it
-        return len(known.events) - (not (last.ended and upcoming > last.stop + habits.hangover))
+        return len(known.events) - (not (last.ended and upcoming > last.stop + timing.hangover))
 
     def _label(self, known: Transmission, pieces: list[Piece]) -> tuple[str, bool]:
         """The network's label for an event, which stands while it is likely at all; and whether it is a bare tone."""

@@ -23,7 +23,7 @@ LONG_PIECE = 1 << 16  # samples of a baseband, from which it is measured alone
 
 
 class Naming:
-    """With `fingerprints`, each look gives one."""
+    """Measures transmissions within a budget. With `fingerprints`, each measurement gives one too."""
 
     def __init__(self, model: Model, segment: Segment, fingerprints: bool = False) -> None:
         self.labels, self._identifier, self._segment = model.tree, Identifier(model.tree), segment
@@ -31,7 +31,7 @@ class Naming:
         self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*FOR_NUMBERS)}
 
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
-        """`label` is the network's, for these next pieces of the transmission."""
+        """What to call these next pieces of a transmission. `label` is the network's."""
         history, first, identity = known.history, pieces[0].burst, self.labels.unmeasured(label)
         if label == CARRIER and not (self._segment.rate and (first.began or pieces[-1].burst.ended or not first.pure)):
             history.identity = None
@@ -92,13 +92,13 @@ class Naming:
 
 
 def _has_ended(burst: Burst) -> bool:
-    """Detection cannot tell within the last rows of a stream, but the samples may."""
+    """Whether the burst's end was seen. Detection cannot tell within the last rows of a stream, but the samples may."""
     baseband = burst.baseband
     return burst.ended or baseband.start + len(baseband.samples) / baseband.ratio > burst.stop + QUIET * burst.length
 
 
 def _longest_run(bursts: list[Burst]) -> int:
-    """In samples, of bursts that follow on from each other."""
+    """The samples in the longest run of pieces that follow on without a pause."""
     longest = run = 0
     for burst in bursts:
         run = burst.length + run * (not burst.began)

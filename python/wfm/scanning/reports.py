@@ -14,7 +14,7 @@ from .transmission import Piece
 
 
 def band_of(pieces: list[Piece]) -> tuple[float, float]:
-    """A brief or faint piece does not widen it."""
+    """The band that the pieces occupy together. A brief or faint piece does not widen it."""
     energies = [piece.burst.power * piece.burst.length for piece in pieces]
     bands = [piece.burst.band for piece, energy in zip(pieces, energies, strict=True) if 8 * energy >= max(energies)]
     return min(band[0] for band in bands), max(band[1] for band in bands)

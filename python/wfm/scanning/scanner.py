@@ -122,13 +122,15 @@ class Scanner(Listener):
         pieces = [Piece(burst, CARRIER) for burst in bursts if burst.pure]
         pieces += (self._latest[one.track]._replace(burst=one, windows=0) for one in bursts if not one.is_examined)
         if signals := [burst for burst in bursts if burst.is_examined and not burst.pure]:
-            opinions, decider = classify(self.model, signals, self._segment.rate), self.model.decider
-            names = (decider.names[choice] for choice in decider.decide(opinions.probabilities, opinions.windows)[0])
+            predictions, decider = classify(self.model, signals, self._segment.rate), self.model.decider
+            names = (
+                decider.names[choice] for choice in decider.decide(predictions.probabilities, predictions.windows)[0]
+            )
             # A spur's label must not pass to a burst that follows it.
             labels = (
                 CARRIER if b.spur_like and not b.began else label for b, label in zip(signals, names, strict=True)
             )
-            pieces += map(Piece, signals, labels, *opinions)
+            pieces += map(Piece, signals, labels, *predictions)
         self._latest = {piece.burst.track: piece for piece in pieces if not piece.burst.ended}
         return pieces
 

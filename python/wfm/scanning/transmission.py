@@ -8,7 +8,7 @@ from ..core.types import CARRIER, UNKNOWN, Array
 from ..detection.bursts import Burst
 from ..measuring.pulses import NO_PULSES, Pulses
 
-MEMORY = 3.0  # seconds over which the model's opinions are averaged
+MEMORY = 3.0  # seconds over which the model's predictions are averaged
 MODULATED_SHARE = 0.45  # of an event's time; with less it is a bare carrier, unless it was seen to begin
 LONGEST_SILENCE = 10.0  # seconds for which a signal stays one while its carrier is bare
 LONGEST_KEYING = 1.0  # seconds; a bare carrier that comes and goes sooner was keyed
@@ -16,7 +16,7 @@ CLEAR = 4  # times the noise of its box; a weaker carrier only seems to come and
 
 
 class Piece(NamedTuple):
-    """A burst with the model's opinion, which a pure carrier is not asked for."""
+    """A burst with the model's prediction, which a pure carrier is not asked for."""
 
     burst: Burst
     label: str

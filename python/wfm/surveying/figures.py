@@ -87,7 +87,7 @@ def _columns(low: Array, high: Array, band: tuple[float, float], count: int) -> 
 
 
 def _density(events: Array) -> Array:
-    """In dB over a full scale in 1 Hz."""
+    """The events' power densities, in dB over full scale in 1 Hz."""
     return np.nan_to_num(events["power"]) - 10 * np.log10((events["high"] - events["low"]).clip(1))
 
 

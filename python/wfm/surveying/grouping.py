@@ -77,7 +77,7 @@ def _buckets(rows: Array) -> Array:
             sizes = (rows["measured"][:, at] for at in (*range(len(SCALARS) + 1), len(SCALARS) + WIDTHS))
             steps = 24, 4, 4, 24, 24, 24, 8, 8  # in a factor of e
             keys += [
-                rows["look"],
+                rows["exemplar"],
                 *(np.rint(np.log(size.clip(1e-12)) * step) for size, step in zip(sizes, steps, strict=True)),
             ]
         hashes = np.zeros(len(rest), np.int64)
@@ -94,12 +94,12 @@ def _buckets(rows: Array) -> Array:
 
 
 def _profile(table: Table, rows: Array) -> Profile:
-    """With the measurements of the strongest transmission."""
+    """What these transmissions have in common, with the measurements of the strongest."""
     best = rows[np.nan_to_num(rows["power"] + 10 * np.log10(rows["stop"] - rows["start"] + 1e-9), nan=-999).argmax()]
     label, family, _ = table.names[int(best["name"])]
-    look = None if np.isnan(best["look"]) else table.looks[int(best["look"])]
+    exemplar = None if np.isnan(best["exemplar"]) else table.exemplars[int(best["exemplar"])]
     centre, width = middle(rows["low"] + rows["high"]) / 2, max(middle(rows["high"] - rows["low"]), 1)
-    return Profile(label, family, centre, width, table.measurements(best["name"], best["measured"]), look)
+    return Profile(label, family, centre, width, table.measurements(best["name"], best["measured"]), exemplar)
 
 
 def _by_frequency(table: Table, rows: Array) -> list[Group]:
@@ -126,7 +126,10 @@ def _by_frequency(table: Table, rows: Array) -> list[Group]:
 
 
 def _hops(channels: list[Group]) -> bool:
-    """One transmitter is never on two channels at once, and keeps one rhythm over all of them, or visits many."""
+    """Whether these channels are one hopping transmitter.
+
+    It is never on two at once, and keeps one rhythm over all of them or visits many.
+    """
     rows = np.concatenate([group.rows[["start", "stop", "source"]] for group in channels])
     channel = np.repeat(np.arange(len(channels)), [len(group.rows) for group in channels])
     order = np.lexsort((rows["start"], rows["source"]))
@@ -146,7 +149,7 @@ def _hops(channels: list[Group]) -> bool:
 
 
 def _heard_together(channels: list[Group], tunings: Array) -> list[Group]:
-    """The most that one tuning holds. Under a sweep any signals seem to take turns."""
+    """The most of these channels that one tuning holds. Under a sweep, any signals seem to take turns."""
     centres = np.array([group.profile.centre for group in channels])
     holds = (tunings.real[:, None] <= centres) & (centres <= tunings.imag[:, None])
     return [channels[at] for at in np.flatnonzero(holds[holds.sum(axis=1).argmax()])]
@@ -181,13 +184,13 @@ def _with_hoppers(groups: list[Group], tunings: Array) -> list[Group]:
 
 
 def groups_of(table: Table, rows: Array) -> list[Group]:
-    """Of the table's transmissions."""
+    """Groups the table's transmissions by emitter."""
     tunings = np.unique(table.spans["low"] + 1j * table.spans["high"])
     return _with_hoppers(_by_frequency(table, rows), tunings) if len(rows) else []
 
 
 def is_same(a: Group, b: Group) -> bool:
-    """In two surveys. A hopper may have been heard on other channels."""
+    """Whether groups of two surveys are one emitter. A hopper may have been heard on other channels."""
     if not (a.channels or b.channels):
         return is_one_emitter(a.profile, b.profile)
     (low, high), (bottom, top) = a.edges, b.edges

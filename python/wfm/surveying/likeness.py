@@ -24,7 +24,7 @@ class Profile:
     centre: float
     width: float
     measurements: Measurements
-    look: Array | None = field(default=None, compare=False)
+    exemplar: Array | None = field(default=None, compare=False)
 
     @property
     def is_general(self) -> bool:
@@ -32,7 +32,9 @@ class Profile:
 
     @property
     def is_blurred(self) -> bool:
-        """It has no name, or is far wider than its pulses make it, as beside another signal."""
+        """Whether its width says little: it has no name, or is far wider than its pulses make it, as beside another
+        signal.
+        """
         return self.label == UNKNOWN or (self.measurements.pulse_widths or (0,))[0] * self.width > KEYED_CYCLES
 
     @property
@@ -79,10 +81,10 @@ def _has_like_pulses(a: Measurements, b: Measurements) -> bool:
 
 
 def has_like_timing(a: Profile, b: Profile) -> bool:
-    """Or else one of them has none."""
+    """Whether their timing agrees, or one of them has none."""
     own, other = a.measurements, b.measurements
     if not (a.has_timing and b.has_timing):
-        return a.look is None or b.look is None or float(a.look @ b.look) > UNLIKE
+        return a.exemplar is None or b.exemplar is None or float(a.exemplar @ b.exemplar) > UNLIKE
     if own.gap_widths or other.gap_widths:
         return (a.label == b.label and not a.is_general) or _has_like_pulses(own, other)
     pairs = (
@@ -102,7 +104,7 @@ def has_like_width(a: Profile, b: Profile) -> bool:
 
 
 def is_alike(a: Profile, b: Profile) -> bool:
-    """But for their frequencies. A standard's or a voice's width varies with what it carries."""
+    """Whether they agree in all but frequency. A standard's or a voice's width may vary with what it carries."""
     varies = (a.has_timing and b.has_timing) or (a.label == b.label and (not a.is_general or kind_of(a.label).is_voice))
     return has_like_label(a, b) and (varies or has_like_width(a, b)) and has_like_timing(a, b)
 

@@ -17,7 +17,7 @@ from ..core.types import Array, WfmError
 from .sightings import NAN, SCALARS, Sightings, Source
 
 Fields = dict[str, Any]
-EPOCH = 9.4e8  # a radio's clock that shows less was never set
+EPOCH = 9.4e8  # Unix seconds; a radio's clock that shows less was never set
 LAST_TIME, TITLE_LINES = 2e11, 20  # a later Unix time is not in seconds
 LATE = 60.0  # seconds; a line that was logged later than this after its event is from a new run
 FIRST_IDS = 20  # a log whose first event has a higher id has lost its beginning

@@ -135,7 +135,7 @@ class _LessonFinder(HTMLParser):
 
 
 def stored_fingerprints(path: Path, number: int, model: Model) -> list[Fingerprint]:
-    """Of an emitter in a report."""
+    """The fingerprints that a report keeps of one of its emitters."""
     if path.stat().st_size > LARGEST_REPORT or not is_report(path):
         raise WfmError("it is no report of `wfm survey`")
     finder = _LessonFinder()

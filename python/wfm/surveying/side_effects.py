@@ -19,9 +19,8 @@ def is_like_clicks(label: str) -> bool:
 
 
 def are_side_effects(table: Table, rows: Array) -> Array:
-    """Each is weaker than a clear signal that is on near it, and has no timing but that one's.
-
-    `rows` are in the order of their starts.
+    """Whether these transmissions are a stronger signal's side effects: each is weaker than a clear signal that is on
+    near it, and has no timing but that one's. `rows` are in the order of their starts.
     """
     if not len(rows):
         return np.zeros(0, bool)

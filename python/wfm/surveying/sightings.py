@@ -17,7 +17,7 @@ NAN = math.nan
 SCALARS = ("symbol_rate", "deviation", "levels", "spreading_factor", "chirp_bandwidth", "subcarrier_spacing")
 WIDTHS = 3  # of pulses, and of gaps
 _PRECISE = ("source", "id", "start", "stop", "low", "high")
-_COARSE = ("name", "look", "power", "snr")
+_COARSE = ("name", "exemplar", "power", "snr")
 ROW = np.dtype(
     [(name, "f8") for name in _PRECISE]
     + [(name, "f4") for name in _COARSE]
@@ -51,7 +51,7 @@ class Table:
     spans: Array  # of SPAN
     sources: list[Source]
     names: list[tuple[str, str | None, str | None]]  # each label, family and modulation
-    looks: list[Array]  # typical embeddings
+    exemplars: list[Array]  # typical embeddings
     samples: dict[int, Sample] = field(default_factory=dict)  # by row
 
     def measurements(self, name: float, values: Array) -> Measurements:
@@ -69,7 +69,7 @@ class Sightings:
         self._precise, self._coarse, self.spans = array("d"), array("f"), array("d")
         self._names: dict[tuple[str, str | None, str | None], int] = {}
         self.sources: list[Source] = []
-        self.looks: list[Array] = []
+        self.exemplars: list[Array] = []
         self.samples: dict[int, Sample] = {}
         self.passed_over = 0  # lines of logs
         self.lock = threading.RLock()
@@ -81,7 +81,7 @@ class Sightings:
         self.sources.append(source)
         return len(self.sources) - 1
 
-    def add(self, fields: Mapping[str, Any], source: int, start: float, look: float = NAN) -> None:
+    def add(self, fields: Mapping[str, Any], source: int, start: float, exemplar: float = NAN) -> None:
         """`fields` are an event's. One without edges fills the receiver's band."""
         get, rate = fields.get, fields["sample_rate"]
         low, high = get("freq_lower_edge"), get("freq_upper_edge")
@@ -91,7 +91,7 @@ class Sightings:
         self._coarse.extend(
             (
                 name,
-                look,
+                exemplar,
                 get("power_db", NAN),
                 get("snr_db", NAN),
                 *[get(key) or NAN for key in SCALARS],
@@ -111,4 +111,4 @@ class Sightings:
             for part, values in zip(np.hsplit(raw, [8 * len(_PRECISE)]), (self._precise, self._coarse), strict=True):
                 part[:] = np.frombuffer(values, np.uint8).reshape(part.shape)
             spans = np.frombuffer(self.spans, SPAN).copy()
-            return Table(rows, spans, [*self.sources], [*self._names], [*self.looks], dict(self.samples))
+            return Table(rows, spans, [*self.sources], [*self._names], [*self.exemplars], dict(self.samples))

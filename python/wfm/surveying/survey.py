@@ -82,7 +82,7 @@ class Survey:
             self.emitters.append(emitter_of(number, group, airtime, listened, names, self.is_dated))
 
     def listened(self, frequency: float) -> float:
-        """Seconds for which any sensor was tuned to it."""
+        """The seconds for which any sensor was tuned to it."""
         return self._listened(((self._tunings.real <= frequency) & (frequency <= self._tunings.imag)).tobytes())
 
     def _seconds_on(self, tunings: bytes) -> float:
@@ -93,11 +93,11 @@ class Survey:
         return min(sure + float((lengths * spans["share"])[~whole].sum()), ever)
 
     def events_of(self, emitter: Emitter) -> Array:
-        """Their rows in the table, in the order of their starts. One that is gone has none."""
+        """The table's rows for an emitter's events, in the order of their starts. One that is gone has none."""
         return self._events[emitter.number - 1] if emitter.status != "gone" else np.zeros(0, int)
 
     def samples_of(self, emitter: Emitter) -> list[Sample]:
-        """The strongest first."""
+        """The pictures and fingerprints of an emitter's events, the strongest first."""
         own = self.events_of(emitter)
         kept = own[np.isin(own, list(self.table.samples))] if self.table.samples else own[:0]
         rows = self.table.rows[kept]

@@ -24,12 +24,15 @@ ALL_ROWS, FEWEST_ROWS = 20_000, 30  # of the waterfalls of a sweep together, and
 PICTURE = (32, 112)  # bins, and columns
 PICTURE_DB, PICTURE_SAMPLES = 35, 4096
 MOST_PICTURES = 3000
-SAME_LOOK, MOST_LOOKS = 0.8, 500  # the former is the cosine of two embeddings
+LIKE_EXEMPLAR, MOST_EXEMPLARS = 0.8, 500  # the former is the cosine of two embeddings
 
 
 @dataclass
 class Waterfall:
-    """Of one source at one tuning. Each row holds the highest power of its time, so that brief bursts stay."""
+    """The spectrogram of one source at one tuning.
+
+    Each row holds the highest power of its time, so that brief bursts stay.
+    """
 
     source: int
     low: float
@@ -129,15 +132,15 @@ class Surveyor(Listener):
                 sightings.samples.pop(row, None)
                 sightings.samples[len(sightings)] = Sample(small_picture(baseband.samples), event.fingerprint)
                 self._pictured[key] = energy, len(sightings)
-            sightings.add(fields, self._source, start, self._look(event))
+            sightings.add(fields, self._source, start, self._exemplar(event))
 
-    def _look(self, event: Event) -> float:
-        """Which typical embedding is like that of an event that nothing else describes."""
-        looks = self._sightings.looks
+    def _exemplar(self, event: Event) -> float:
+        """For an event that nothing else describes, the index of the exemplar embedding that is like its own."""
+        exemplars = self._sightings.exemplars
         if event.signature is None or event.label != UNKNOWN or event.measured():
             return NAN
-        likeness = np.reshape(looks, (len(looks), len(event.signature))) @ (signature := unit(event.signature))
-        if likeness.max(initial=0) > SAME_LOOK or len(looks) == MOST_LOOKS:
+        likeness = np.reshape(exemplars, (len(exemplars), len(event.signature))) @ (signature := unit(event.signature))
+        if likeness.max(initial=0) > LIKE_EXEMPLAR or len(exemplars) == MOST_EXEMPLARS:
             return float(likeness.argmax())
-        looks.append(signature)
-        return len(looks) - 1
+        exemplars.append(signature)
+        return len(exemplars) - 1

@@ -70,7 +70,7 @@ class Candidate:
 
 
 def _periods(fingerprint: Fingerprint) -> list[float]:
-    """In seconds, from one rising edge to the next. The commonest come first."""
+    """The seconds from one rising edge to the next, the commonest first."""
     rate = fingerprint.measurements.symbol_rate if fingerprint.basis == "tones" else None
     return [symbols / rate for symbols in (2, 3, 4)] if rate else [period for _, period, _ in fingerprint.pulses[:4]]
 
@@ -80,7 +80,7 @@ def _energy(event: Event) -> float:
 
 
 def candidates(events: Iterable[Event]) -> list[Candidate]:
-    """The strongest first. Memory does not grow with the events."""
+    """A recording's different signals, the strongest first. Memory does not grow with the events."""
     found: list[Candidate] = []
     last = None
     for event in events:
@@ -106,7 +106,7 @@ def candidates(events: Iterable[Event]) -> list[Candidate]:
 
 
 def meant(found: list[Candidate], id: int | None = None) -> Candidate | None:
-    """The one of that transmission, or else the only one that stands out."""
+    """The candidate to teach: that of the given transmission, or else the only one that stands out."""
     if id is not None:
         found = [one for one in found if id in one.ids]
         if not found:

@@ -21,7 +21,7 @@ def _untaught(card: Card) -> Card:
 
 
 def network_digest(model: Model) -> str:
-    """The same for a model and for all that were taught from it."""
+    """A digest that is the same for a model and for all that were taught from it."""
     return f"{zlib.crc32(_untaught(model.card).to_json().encode()):08x}"
 
 

@@ -96,7 +96,10 @@ def _real(recipe: Recipe, examples: Examples) -> Array:
 
 
 def checksums(recipe: Recipe, training: Examples) -> str:
-    """For the card. They know a clip again under any name, in any folder and beside any other data."""
+    """The clips' checksums, for the card.
+
+    By them a clip is known again under any name, in any folder and beside any other data.
+    """
     values = np.unique(training.column("checksum")[_real(recipe, training)])
     return base64.b64encode(values.astype("<u4").tobytes()).decode()
 

@@ -45,7 +45,8 @@ def _checkpoint(recipe: Recipe, examples: Examples, work: PathLike | None, stage
         return None
     start = start_file(recipe) if stage != "pretrain" else None
     settings = (replace(recipe, thresholds=Recipe.thresholds, timing={}, parents={}), examples.store.key)
-    later = recipe.finetune.carrier_offset, recipe.network.layers, recipe.network.coherent  # than format 1's names
+    # Format 1 had none of these settings, so they count only where they are given.
+    later = recipe.finetune.carrier_offset, recipe.network.layers, recipe.network.coherent
     optional = "".join(str(value) for value in later if value is not None)
     digest = hashlib.sha256(
         f"{settings!r}{optional}".encode() + examples.indices.tobytes() + (start.read_bytes() if start else b"")

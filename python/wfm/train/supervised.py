@@ -65,7 +65,7 @@ class SupervisedLoss(nn.Module):
             functional.cross_entropy(logits, target.clamp(min=0), reduction="none") * weight
         ).sum() / weight.sum().clamp(min=1e-6)
 
-    def _heard(self, logits: Tensor, batch: Batch) -> Tensor:
+    def _active(self, logits: Tensor, batch: Batch) -> Tensor:
         """The windows that the engine would pool, leaving out those of a second emitter."""
         eligible = (batch.truth == batch.label[:, None]) | (batch.truth == IGNORED) | (batch.truth == self.noise)
         if self.noise == _NO_CLASS:
@@ -84,10 +84,10 @@ class SupervisedLoss(nn.Module):
         if windows == 1:
             return loss
 
-        heard = self._heard(logits.detach().view(examples, windows, -1), batch)
+        active = self._active(logits.detach().view(examples, windows, -1), batch)
         # Each example is pooled twice: whole, and over a short run of windows, as a brief burst gives.
-        rank = heard.cumsum(1) - (torch.rand(examples, 1, device=heard.device) * heard.sum(1, keepdim=True)).floor()
-        chosen = torch.cat([heard, heard & (rank > 0) & (rank <= torch.randint_like(rank[:, :1], 2, 5))])
+        rank = active.cumsum(1) - (torch.rand(examples, 1, device=active.device) * active.sum(1, keepdim=True)).floor()
+        chosen = torch.cat([active, active & (rank > 0) & (rank <= torch.randint_like(rank[:, :1], 2, 5))])
         logits, signatures = head(pool(embeddings.view(examples, windows, -1).repeat(2, 1, 1), chosen.float()))
         truth, label = batch.truth.repeat(2, 1), batch.label.repeat(2)
         holds_subject = (chosen & (truth == label[:, None])).any(1)
@@ -97,8 +97,8 @@ class SupervisedLoss(nn.Module):
         )
 
         if self.device_weight:
-            rows = torch.arange(examples, device=heard.device) + examples * (
-                torch.rand(examples, device=heard.device) < 0.3
+            rows = torch.arange(examples, device=active.device) + examples * (
+                torch.rand(examples, device=active.device) < 0.3
             )
             rows = rows[holds_subject[rows] & (label[rows] != self.noise)]
             loss = loss + self.device_weight * contrast(signatures[rows], batch.group.repeat(2)[rows])

@@ -19,7 +19,7 @@ from ...synth.waveforms import WAVEFORMS
 from .clips import IGNORED, Clip, Source
 
 VARIED = {"ook": 2, "fsk": 2}  # more weight for the families that hold the most kinds of device
-HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
+PRESENT, FAINT = 0.1, 0.01  # a window's signal power over the noise's
 
 
 def _noise(rng: Rng, count: int, rate: float | None, strongest_spur: float) -> Array:
@@ -63,7 +63,7 @@ class Background(Source):
         for _ in range(2):
             scene = capture(rng, family, emitter, rate=on_air, windows=-(-length // 4096))
             power = np.mean(np.abs(as_windows(scene.sources[0].samples[:length], window)[0]) ** 2, axis=1)
-            truth = np.select([power > HEARD, power > FAINT], [1, IGNORED], 0)
+            truth = np.select([power > PRESENT, power > FAINT], [1, IGNORED], 0)
             clips.append(Clip(scene.samples[:length], rate and scene.rate, 1, group, truth=truth))
         return clips
 

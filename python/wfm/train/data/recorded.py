@@ -196,7 +196,10 @@ class Recorded(Source):
         return originals + [self._copy(rng, part, samples, rate, window) for _ in range(copies)]
 
     def _copy(self, rng: Rng, part: _Part, samples: Array, rate: float | None, window: int) -> Clip:
-        """As another receiver might have heard it. Some are at another rate, or as the scanner extracts them."""
+        """An impaired copy, as another receiver might have heard it.
+
+        Some are at another rate, or as the scanner extracts them.
+        """
         length, new_rate = len(samples), rate
         if part.lookalike:
             samples = time_stretched(rng, samples, round(log_uniform(rng, *OTHER_SPEED) ** pick(rng, [-1, 1]), 2))

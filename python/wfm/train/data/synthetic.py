@@ -19,7 +19,7 @@ from ...synth.waveforms.other import SwitchedCarrier
 from .clips import IGNORED, Clip, Source
 from .extracted import EXTRACTED_SHARE, extracted
 
-HEARD, FAINT = 0.1, 0.01  # a window's signal power over the noise's
+PRESENT, FAINT = 0.1, 0.01  # a window's signal power over the noise's
 
 
 class Seeded(Source):
@@ -80,14 +80,14 @@ class Synthetic(Seeded):
         subject = scene.sources[0]
         start, stop = 0, len(scene.samples)
         if chance(rng, 0.12):
-            on = np.flatnonzero(np.abs(subject.samples[::64]) ** 2 > HEARD)
+            on = np.flatnonzero(np.abs(subject.samples[::64]) ** 2 > PRESENT)
             start = max(64 * int(on[0]) - int(log_uniform(rng, 1, 1000)), 0) if len(on) else 0
             stop = min(start + int(log_uniform(rng, 300, 30000)), stop)
         elif chance(rng, 0.25):
             stop -= int(rng.integers(4096 - 64))
         powers = np.array([window_power(source.samples[start:stop], window) for source in scene.sources])
         labels = np.array([self.labels.index(source.label) for source in scene.sources])
-        truth = np.where(powers.max(axis=0) > HEARD, labels[powers.argmax(axis=0)], IGNORED)
+        truth = np.where(powers.max(axis=0) > PRESENT, labels[powers.argmax(axis=0)], IGNORED)
         truth[(powers.max(axis=0) < FAINT) | (subject.label == NOISE)] = self.labels.index(NOISE)
         rate = scene.rate if rate_known else None
         return Clip(scene.samples[start:stop], rate, labels[0], group, subject.snr, truth, alone=chance(rng, 0.08))

@@ -22,7 +22,7 @@ from .logs import log
 from .mailbox import Mailbox
 from .messages import symbol, to_dict
 
-PLACE = symbol("wfm_place")
+SPAN_TAG = symbol("wfm_place")
 
 
 def score_type(model: Model) -> np.dtype[np.void]:
@@ -39,40 +39,40 @@ def score_type(model: Model) -> np.dtype[np.void]:
     return np.dtype({"names": list(shapes), "formats": [packed[name] for name in shapes], "itemsize": size})
 
 
-def place_tag(model: Model, place: WindowSpan) -> Any:
+def span_tag(model: Model, span: WindowSpan) -> Any:
     """`sample_count` is that of the tagged item alone: 0 if a segment ends on a whole window."""
     return to_dict(
         {
             "model": model.card.name,
             "fingerprint": int.from_bytes(model.fingerprint, "big"),
-            "first_sample": place.first_sample,
-            "sample_count": min(place.sample_count, model.card.front_end.span(place.segment.rate)),
-            "ends_segment": place.ends_segment,
-            "segment": to_dict(asdict(place.segment)),
+            "first_sample": span.first_sample,
+            "sample_count": min(span.sample_count, model.card.front_end.span(span.segment.rate)),
+            "ends_segment": span.ends_segment,
+            "segment": to_dict(asdict(span.segment)),
         }
     )
 
 
-class PlaceWriter:
+class SpanWriter:
     """Tags a block's outputs. A segment that ends on a whole window needs an empty item to say so."""
 
     def __init__(self, block: gr.basic_block, model: Model, marks_empty_end: bool = True) -> None:
         self._block, self._model, self._marks_empty_end = block, model, marks_empty_end
         self._begun = False  # whether a window of this segment has gone out
 
-    def mark(self, place: WindowSpan, index: int, ports: int = 1) -> int:
-        """The windows at `place` go out from this item of the call on. Returns how many items they take."""
-        count = -(-place.sample_count // self._model.card.front_end.span(place.segment.rate))
+    def mark(self, span: WindowSpan, index: int, ports: int = 1) -> int:
+        """The windows at `span` go out from this item of the call on. Returns how many items they take."""
+        count = -(-span.sample_count // self._model.card.front_end.span(span.segment.rate))
         count = count or int(self._begun and self._marks_empty_end)
-        if count and (not self._begun or place.ends_segment):
+        if count and (not self._begun or span.ends_segment):
             for port in range(ports):
                 offset = self._block.nitems_written(port) + index
-                self._block.add_item_tag(port, offset, PLACE, place_tag(self._model, place))
-        self._begun = not place.ends_segment
+                self._block.add_item_tag(port, offset, SPAN_TAG, span_tag(self._model, span))
+        self._begun = not span.ends_segment
         return count
 
 
-class PlaceReader:
+class SpanReader:
     """Follows the tags on a block's input, and refuses items that another model's block made."""
 
     def __init__(self, block: gr.basic_block, model: Model) -> None:
@@ -81,26 +81,28 @@ class PlaceReader:
         self.error: str | None = None
 
     def has_tags(self) -> bool:
-        """Whether the next item has a place."""
+        """Whether the position of the next item is known from a tag."""
         first = self._block.nitems_read(0)
-        return self._next is not None or bool(self._block.get_tags_in_range(0, first, first + 1, PLACE))
+        return self._next is not None or bool(self._block.get_tags_in_range(0, first, first + 1, SPAN_TAG))
 
     def runs(self, count: int) -> Iterator[tuple[slice, WindowSpan]]:
         """The next `count` items as runs of windows. A run leaves out an item that holds no samples."""
         first = self._block.nitems_read(0)
-        tags = {tag.offset - first: tag.value for tag in self._block.get_tags_in_range(0, first, first + count, PLACE)}
+        tags = {
+            tag.offset - first: tag.value for tag in self._block.get_tags_in_range(0, first, first + count, SPAN_TAG)
+        }
         edges = sorted({0, *tags, count})
         for start, stop in pairwise(edges):
-            place = self._parse(tags[start]) if start in tags else self._next
-            if place is None:
+            span = self._parse(tags[start]) if start in tags else self._next
+            if span is None:
                 raise WfmError("its input is not the scores of wfm.pi_mlp, or has lost its tags")
-            if place.ends_segment:
+            if span.ends_segment:
                 self._next = None
-                yield slice(start, start + bool(place.sample_count)), place
+                yield slice(start, start + bool(span.sample_count)), span
             else:
-                samples = (stop - start) * self._model.card.front_end.span(place.segment.rate)
-                self._next = WindowSpan(place.segment, place.first_sample + samples, 0)
-                yield slice(start, stop), WindowSpan(place.segment, place.first_sample, samples)
+                samples = (stop - start) * self._model.card.front_end.span(span.segment.rate)
+                self._next = WindowSpan(span.segment, span.first_sample + samples, 0)
+                yield slice(start, stop), WindowSpan(span.segment, span.first_sample, samples)
 
     def fail(self, error: WfmError) -> int:
         """End the flowgraph's branch. An exception would end one thread and leave the rest waiting."""
@@ -122,12 +124,12 @@ class PlaceReader:
         )
 
 
-class PlacedBlock(Drainable):
-    """A block after `patch_vectorizer`. Its first input has `places`."""
+class SpanBlock(Drainable):
+    """A block after `patch_vectorizer`. `spans` follows the tags on its first input."""
 
     def __init__(self, name: str, model: Model, inputs: list[Any], outputs: list[Any]) -> None:
         gr.basic_block.__init__(self, name, inputs, outputs)
-        self.places, self.writes_while_draining = PlaceReader(self, model), bool(outputs)
+        self.spans, self.writes_while_draining = SpanReader(self, model), bool(outputs)
         Mailbox.of(self)
 
     def mid_stream(self) -> bool:
