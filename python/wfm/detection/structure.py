@@ -15,6 +15,7 @@ FEWEST = 100  # independent samples; less shows nothing
 FILLED = 0.8  # of an FFT, at most; the zeros after it keep a correlation from wrapping around
 MOST_PEAK_LAGS = 8  # a comb of spurs correlates about equally at many
 SHORTEST_LAG = 20  # below it, the shape of the spectrum correlates too
+NARROW_LAGS = 200  # and below this, so may a narrow signal in one part
 
 
 def _scatter(sizes: Array) -> float:
@@ -61,7 +62,8 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
     count = len(parts[0])
     spectra = np.array([_power(part) for part in parts]) * np.sin(np.linspace(0, np.pi, count, dtype=np.float32))
     # There are two lags a sample, so that none is missed.
-    sizes = np.pi / 2 * magnitudes(rfft(spectra, 2 * count)).min(axis=0) / count
+    each = np.pi / 2 * magnitudes(rfft(spectra, 2 * count)) / count
+    sizes = each.min(axis=0)
     left = sizes.copy()  # without the lags that proved to repeat
     searched = left[SHORTEST_LAG : int(2 * (1 - FILLED) * count) - 2]
     if not len(searched):
@@ -70,6 +72,10 @@ def _has_cyclic_prefix(parts: list[Array]) -> bool:
         lag, peak = SHORTEST_LAG + int(searched.argmax()), float(searched.max())
         noise = SIGNIFICANCE * _scatter(searched)
         if peak < max(noise, SYMBOL_LINE) or sizes[lag - 8] > peak / 2:
+            return False
+        if lag < NARROW_LAGS and np.any(
+            each[:, lag - 16 : lag - 7].max(axis=1) > each[:, lag]
+        ):  # that part has no peak
             return False
         multiples = np.arange(lag, len(sizes) - 16, lag)[:16, None]
         if sizes[multiples[1:3] + np.arange(-1, 2)].max(initial=0) < max(ECHO * peak, noise / 2):

@@ -17,6 +17,7 @@ ENOUGH = 11  # bits of evidence for a sync word, beyond chance
 NOMINAL = 7  # bits that a rate, a tone or a rhythm is given, since no chance can be worked out for them
 WIDE_OPEN_EYE, CLOSED_EYE = 0.45, 1.15  # of the scatter that is allowed without a sync word
 TONE_ERROR, TONE_HEIGHT, TONE_SIZE = 0.002, 25, 0.015  # the size is over that of all the demodulated signal
+MOSTLY_NOISE = 1.85  # a kurtosis at which the phase steps of single symbols are lost; noise alone has 2
 TONE_CYCLES = 60, 150  # the fewest that show a tone, and as many as are sure to
 FEWEST_PULSES = 7
 UNEVEN = 1.35  # how far a hand-keyed length may be from its ideal, as a ratio
@@ -79,6 +80,8 @@ def _sync(signal: Signal, evidence: Evidence) -> Found | None:
     A measured rate rules out the others, and stands in for a nominal one that is only rough.
     """
     if evidence.demodulate in ("frequency", "audio") and signal.is_noise_like:
+        return None
+    if evidence.demodulate == "phase-steps" and signal.channel().kurtosis > MOSTLY_NOISE:
         return None
     if evidence.demodulate == "amplitude" and signal.keying and signal.keying.scatter < WIDE_OPEN_EYE:
         return None
