@@ -1,6 +1,7 @@
 """The scanner's cost: on crowded bands, stage by stage, as the job grows, and beside rtl_433. Keep the machine idle.
 
-Usage: scanner_speed.py [crowds] [stages] [growth] [folder]. The last needs WFM_DATA and rtl_433; the rest is synthetic.
+Usage: scanner_speed.py [crowds] [lag] [stages] [growth] [folder].
+The last needs WFM_DATA and rtl_433. The rest is synthetic.
 """
 
 import subprocess
@@ -62,6 +63,21 @@ def crowds() -> None:
             clock, processor, events = run(scene(name), seconds, listener)
             print(f"{name}, {title} {seconds} s: {clock:.2f} s and {processor:.2f} CPU s for each second;", end=" ")
             print(Counter(events).most_common(6))
+
+
+def lag() -> None:
+    """How far the scanner falls behind a radio, from the start. Its block's input buffer holds 2^22 samples."""
+    for name in BANDS:
+        band, fed, most = scene(name), 0, 0.0
+        listener, began = wfm.Scanner(MODEL, band.rate), time.perf_counter()
+        while fed < 6 * band.rate:
+            time.sleep(0.004)
+            waiting = int((time.perf_counter() - began) * band.rate) - fed
+            listener.push(piece := band.samples[fed % len(band.samples) :][: min(waiting, PIECE)])
+            if waiting < PIECE // 8:
+                listener.wait()
+            fed, most = fed + len(piece), max(most, waiting)
+        print(f"{name}: at most {most / band.rate:.2f} s behind, which is {most / (1 << 22):.0%} of that buffer")
 
 
 def stages() -> None:
@@ -126,6 +142,6 @@ def folder() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (crowds, stages, growth, folder)}
+    parts = {part.__name__: part for part in (crowds, lag, stages, growth, folder)}
     for name in sys.argv[1:] or parts:
         parts[name]()

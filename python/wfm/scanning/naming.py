@@ -17,6 +17,7 @@ from .transmission import Piece, Transmission
 
 # Signals that can be measured at once, and then in each second: where the name may depend on it, and elsewhere.
 FOR_NAMES, FOR_NUMBERS = (400, 200), (100, 10)
+IN_A_CROWD = 20, 20  # likewise, of the wide and lasting signals of a crowded band
 PULSES_KEPT = 100
 QUIET = 0.012  # of a burst's length: a pause that shows its end
 LONG_PIECE = 1 << 16  # samples of a baseband, from which it is measured alone
@@ -29,6 +30,7 @@ class Naming:
         self.labels, self._identifier, self._segment = model.tree, Identifier(model.tree), segment
         self._fingerprints, self._lessons = fingerprints, model.lessons
         self._budgets = {True: Budget(*FOR_NAMES), False: Budget(*FOR_NUMBERS)}
+        self._crowd_budget = Budget(*IN_A_CROWD)
 
     def name(self, known: Transmission, label: str, pieces: list[Piece]) -> Identity:
         """What to call these next pieces of a transmission. `label` is the network's."""
@@ -39,21 +41,23 @@ class Naming:
             rate, latest = self._segment.rate or ASSUMED_RATE, history.identity or identity
             may_change = self._fingerprints or latest.label == CARRIER or self.labels.may_change(latest.label)
             is_due = history.is_due(has_begun := first.began or not history.identity)
+            if is_due and self._must_wait(pieces, first.start / rate):
+                return history.add(identity, self.labels)
             history.count(has_begun)
-            if (
-                is_due
-                and not all(one.burst.is_skipped for one in pieces)
-                and self._budgets[may_change].take(first.start / rate)
-            ):
+            if is_due and self._budgets[may_change].take(first.start / rate):
                 return history.add(self._identify(known, identity, pieces, rate), self.labels, is_measured=True)
         return history.add(identity, self.labels)
+
+    def _must_wait(self, pieces: list[Piece], time: float) -> bool:
+        """Whether to leave a lasting signal for its next event. A crowded band's at once would hold up the stream."""
+        skipped = [piece.burst.is_skipped for piece in pieces]
+        return any(skipped) and (all(skipped) or not (pieces[-1].burst.ended or self._crowd_budget.take(time)))
 
     def _identify(self, known: Transmission, identity: Identity, pieces: list[Piece], rate: float) -> Identity:
         longest, band = max(pieces, key=lambda piece: piece.burst.length), band_of(pieces)
         if any(piece.burst.is_skipped for piece in pieces):  # the widest of the others shows the most modulation
-            burst = max(
-                (one.burst for one in pieces if not one.burst.is_skipped), key=lambda one: one.band[1] - one.band[0]
-            )
+            examined = [piece.burst for piece in pieces if not piece.burst.is_skipped]
+            burst = max(examined, key=lambda one: one.band[1] - one.band[0])
             baseband = burst.baseband.cut(burst.start, burst.stop)
         elif len(pieces) == 1 or len(longest.burst.baseband.samples) > LONG_PIECE:
             burst = longest.burst
