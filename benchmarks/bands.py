@@ -1,4 +1,4 @@
-"""Synthetic bands for timing the scanner. Seed 0 was used for profiling, and the others are reported."""
+"""Synthetic bands for timing the scanner. The seeds below FIRST_SEED were used for profiling."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from gnuradio.wfm.synth.draw import gaussian
 from gnuradio.wfm.synth.emitter import View
 from gnuradio.wfm.synth.scene import draw_emitter
 from gnuradio.wfm.synth.showcase import tenth_occupied
+
+FIRST_SEED = 11
 
 
 class Scene(NamedTuple):

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -18,7 +18,7 @@ from pathlib import Path
 import baseline
 import common  # noqa: F401 (it finds literal_losses)
 import numpy as np
-from bands import BANDS
+from bands import BANDS, FIRST_SEED, Scene
 from gnuradio import wfm
 from gnuradio.wfm import timing
 from gnuradio.wfm.core import _kernels
@@ -57,6 +57,10 @@ def recognizer(model: str = "technology") -> list:
     return [wfm.recognizer(model, RATE)]
 
 
+def scanner_rate(scenes: Iterator[Scene]) -> float:
+    return chain_rate(lambda: [wfm.scanner("technology", RATE)], next(scenes).samples)
+
+
 def bursty() -> np.ndarray:
     band = Band(np.random.default_rng(1), RATE, 1 << 21)
     for _ in range(6):
@@ -66,8 +70,10 @@ def bursty() -> np.ndarray:
 
 
 def flowgraphs() -> None:
-    band, short = (BANDS[name](1) for name in ("packets", "short packets"))
-    print(*(f"({one.bursts / len(one.samples) * RATE:.0f} bursts a second)" for one in (band, short)))
+    """In each round the scanner gets another band, since their emitters differ much in cost."""
+    bands, short = ([BANDS[name](FIRST_SEED + turn) for turn in range(ROUNDS)] for name in ("packets", "short packets"))
+    for scenes in bands, short:
+        print("bursts a second:", *(round(one.bursts / len(one.samples) * RATE) for one in scenes))
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
         "empty block, the ceiling": (lambda: [baseline.empty_block(RATE)], STREAM),
@@ -76,11 +82,12 @@ def flowgraphs() -> None:
         "three blocks": (lambda: baseline.three_blocks(RATE), STREAM),
         "recognizer, paper": (partial(recognizer, "paper"), STREAM),
         "recognizer, modulation": (partial(recognizer, "modulation"), STREAM),
-        "scanner, a tenth occupied": (lambda: [wfm.scanner("technology", RATE)], band.samples),
-        "scanner, the same in short packets": (lambda: [wfm.scanner("technology", RATE)], short.samples),
     }
-    rates = rounds_of(partial(chain_rate, *chain) for chain in chains.values()).T
-    for name, (least, median, most) in zip(chains, np.percentile(rates, [0, 50, 100], axis=1).T, strict=True):
+    measurements = {name: partial(chain_rate, *chain) for name, chain in chains.items()}
+    measurements["scanner, a tenth occupied"] = partial(scanner_rate, iter(bands))
+    measurements["scanner, the same in short packets"] = partial(scanner_rate, iter(short))
+    rates = rounds_of(measurements.values()).T
+    for name, (least, median, most) in zip(measurements, np.percentile(rates, [0, 50, 100], axis=1).T, strict=True):
         print(f"{name}: {median:.0f} MS/s ({least:.0f} to {most:.0f}), {median / np.median(rates[0]):.1f}x")
     for name, rate in product(("recognizer", "scanner"), (2e6, 20e6)):
         median, worst = np.multiply(timing.event_latency(wfm.load(), rate, 4, name == "scanner"), 1e3)

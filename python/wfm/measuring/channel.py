@@ -35,6 +35,8 @@ class Channel:
         """`centre` and `width` are in Hz. From its strongest burst on, it holds LONGEST samples, or else `seconds`."""
         if len(samples) > (most := int(rate * max(LONGEST / (OVERSAMPLING * width), seconds))):
             samples = samples[_strongest_start(samples, most // 128 + 16) :][:most]
+        if not samples[-1]:  # silence between the pieces of a signal may have been left at the end
+            samples = samples[: max(len(samples) - int((samples[::-1] != 0).argmax()), 8)]
         size = fast_size(len(samples))
         new_size = fast_size(max(int(size * OVERSAMPLING * width / rate), 8))
         middle, reach = round(centre / rate * size), PASSBAND[1] * width / rate * size

@@ -31,7 +31,7 @@ class Found(NamedTuple):
 
 
 def _has_tone(signal: Signal, evidence: Evidence, tone: float) -> bool:
-    if signal.rate < 2 * tone * evidence.harmonics or len(signal.samples) / signal.rate * tone < TONE_CYCLES[0]:
+    if signal.rate < 2 * tone * evidence.harmonics or len(signal.dense_samples) / signal.rate * tone < TONE_CYCLES[0]:
         return False
     if signal.keying and signal.keying.scatter < WIDE_OPEN_EYE:
         return False

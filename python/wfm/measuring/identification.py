@@ -70,8 +70,10 @@ def _is_doubtful(signal: Signal, kind: Kind, measured: Measurements) -> bool:
 
 
 def _distance(other: str, label: str) -> int:
-    """The order in which to try a kind: the network's label first, and then its kinds that have a tone."""
-    return 0 if other == label else 1 if label in lineage(other) and kind_of(other).evidence[0].tones else 2
+    """The order in which to try a kind: the network's label, its kinds that have a tone, its others, and the rest."""
+    if label not in lineage(other):
+        return 3
+    return 0 if other == label else 1 if kind_of(other).evidence[0].tones else 2
 
 
 class Identifier:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core._kernels import pulse_edges, ranked
+from ..core._kernels import pulse_edges, ranked, run_edges
 from ..core.fft import fft
 from ..core.series import magnitudes, moving_mean, powers, quantiles, shifted
 from ..core.types import Array
@@ -21,6 +21,8 @@ GLITCHES = 0.015  # the share of pulses and gaps that may be shorter than the sm
 CUT = 0.05  # of a pulse: a shorter gap, where two pieces of a signal meet, is none
 LIKE = 1.18  # lengths within this ratio of a cluster's middle are one
 MOST_LENGTHS = 6
+KEPT_SILENCE = 2 * SMOOTHING[-1]  # samples, on either side of a burst
+NEARLY_ALL = 0.9
 WIDENED, MOSTLY = 10, 0.7  # a band over what its carrier needs; and the share of pulses that should be long
 
 
@@ -103,8 +105,21 @@ def _carrier_alone(samples: Array, width: float) -> tuple[Array, int] | None:
 def find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
     """The pulses in samples that start and end with the signal.
 
-    There are none unless the envelope has two clear levels.
+    There are none unless the envelope has two clear levels. If they are nearly all silence, as between brief
+    bursts, that is left out of the search.
     """
+    silences = run_edges(samples == 0).reshape(-1, 2)
+    cuts = silences[silences[:, 1] - silences[:, 0] > 4 * KEPT_SILENCE] + [KEPT_SILENCE, -KEPT_SILENCE]
+    left_out = np.concatenate([[0], np.cumsum(cuts[:, 1] - cuts[:, 0])])
+    if left_out[-1] < NEARLY_ALL * len(samples):
+        return _clearest_pulses(samples, rate, centre, width)
+    pulses = _clearest_pulses(np.concatenate(np.split(samples, cuts.ravel())[::2]), rate, centre, width)
+    joins = (cuts[:, 0] - left_out[:-1]) / rate
+    return Pulses(*(times + left_out[np.searchsorted(joins, times)] / rate for times in pulses))
+
+
+def _clearest_pulses(samples: Array, rate: float, centre: float, width: float) -> Pulses:
+    """The pulses of its whole band, or of its carrier alone where that shows slow ones better."""
     direct = _find_pulses(samples, rate, centre, width)
     shortest = 2 * WIDENED / width  # of the pulses that the carrier alone can show
     is_slow = direct.widths[direct.widths > shortest].sum() >= MOSTLY * direct.widths.sum()

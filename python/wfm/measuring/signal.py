@@ -21,6 +21,7 @@ NOISE_LIKE = 1.6  # from which it may be OFDM's
 FEWEST_IN_A_PACKET = 64  # symbols; in one pulse of a train, fewer are a clipped carrier's ripple
 MOSTLY_ON = 0.88  # the share of an FSK's burst
 SPACING_ERROR = 0.01
+SPARSE = 0.02  # the share of its time that it is on; an idle cell has more
 CARRIER_BAND = 100  # Hz
 SHORTEST_GAP = 0.65  # of the shortest usual pulse; no line code has only shorter gaps
 STEADY_ENVELOPE = 0.07  # the line at the symbol rate in an FSK's power, over the mean
@@ -54,6 +55,12 @@ class Signal:
         if not known or len(known.samples) < 0.9 * least_seconds * known.rate:
             known = self._channels[width] = Channel.of(self.samples, self.rate, self.centre, width, least_seconds)
         return known
+
+    @cached_property
+    def dense_samples(self) -> Array:
+        """Its samples; but a few brief bursts with long silences between them are put end to end."""
+        on = self.samples != 0
+        return self.samples[on] if 0 < np.count_nonzero(on) < SPARSE * len(on) else self.samples
 
     @cached_property
     def is_flat(self) -> bool:
@@ -118,7 +125,7 @@ class Signal:
         This finds fainter OFDM than `subcarrier_spacing` does.
         """
         if not self._spacing and (is_likely or self.is_noise_like):
-            self._spacing = expected_spacing(self.samples, self.rate, self.width, spacings, is_likely)
+            self._spacing = expected_spacing(self.dense_samples, self.rate, self.width, spacings, is_likely)
             brief = (one for one in spacings if has_prefixes(self.channel().longest_burst, one))
             self._spacing = self._spacing or next(brief, None)
         return any(abs((self._spacing or 0) / spacing - 1) < SPACING_ERROR for spacing in spacings)
@@ -127,4 +134,4 @@ class Signal:
     def subcarrier_spacing(self) -> float | None:
         if self._spacing or not self.is_noise_like:
             return self._spacing
-        return subcarrier_spacing(self.samples, self.rate, self.width)
+        return subcarrier_spacing(self.dense_samples, self.rate, self.width)
