@@ -140,23 +140,17 @@ def _likely_sources(box: Region, others: list[Region], bins: int) -> list[Region
     return list(dict.fromkeys([*nearest, *strongest, *mirrored]))
 
 
-def _established(boxes: list[Region], bins: int) -> tuple[list[Region], list[Region]]:
-    """The established signals, each with the boxes that touch it and are like it; and the other boxes."""
-    signals, rest = [box.as_signal() for box in boxes if box.is_established], []
+def _lasting(boxes: list[Region], bins: int) -> tuple[list[Region], list[Region]]:
+    """The signals that go on from the last block, each with the like boxes that touch it; and the other boxes."""
+    signals, rest = [box.as_signal() for box in boxes if box.age and not box.is_doubted], []
     owners: list[Region | None] = [None] * (bins + 1)
     for signal in signals:
         owners[signal.low : signal.high + 1] = [signal] * (signal.width + 1)
-    for box in (box for box in boxes if not box.is_established):
-        owner = next(filter(None, owners[box.low : box.high + 1]), None)
-        if (
-            owner
-            and not box.age
-            and box.stop <= owner.stop
-            and box.power < DRIFT * owner.power
-            and box.width < PLATEAU * owner.width
-        ):
+    for box in boxes:
+        owner = None if box.age else next(filter(None, owners[box.low : box.high + 1]), None)
+        if owner and box.stop <= owner.stop and box.power < DRIFT * owner.power and box.width < PLATEAU * owner.width:
             owner.parts.append(box)
-        else:
+        elif not box.age or box.is_doubted:
             rest.append(box)
     return signals, rest
 
@@ -167,9 +161,9 @@ def group(
     """A region for each signal, with the boxes that it explains as its `parts`.
 
     The `known` boxes were given before, and may still explain leakage. If the band `is_crowded`, what touches
-    an established signal is taken for its modulation without a test.
+    a lasting signal is taken for its modulation without a test.
     """
-    signals, boxes = _established(boxes, spectrogram.bins) if is_crowded else ([], boxes)
+    signals, boxes = _lasting(boxes, spectrogram.bins) if is_crowded else ([], boxes)
     for box in sorted(boxes, key=lambda box: -box.power * min(box.length, 8)):
         start, stop, stands_alone = box.start - 1, box.stop + 1, box.is_established
         near = sorted([one for one in signals if one.start <= stop and start <= one.stop], key=box.gap)

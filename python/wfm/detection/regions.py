@@ -40,9 +40,14 @@ class Region:
         return (self.low + self.high - 1) / 2
 
     @property
+    def is_doubted(self) -> bool:
+        """Whether its turn has come to be asked again if it belongs to another signal."""
+        return (self.age + self.track) % RECHECK == 0
+
+    @property
     def is_established(self) -> bool:
-        """It has lasted, so whether it belongs to another that has lasted is asked only now and then."""
-        return self.age >= ESTABLISHED and self.age % RECHECK != 0
+        """It has lasted, and stands alone until it is doubted."""
+        return self.age >= ESTABLISHED and not self.is_doubted
 
     def as_signal(self) -> "Region":
         """A copy, with this box as its one part."""
