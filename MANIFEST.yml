@@ -1,5 +1,5 @@
 title: gr-wfm
-version: 0.4.0
+version: 0.5.0
 brief: Tells what a radio is hearing, with a 21K-parameter model that users can teach
 tags:
   - machine learning

@@ -73,7 +73,7 @@ std::tuple<double, double, Exact<int>> fit_levels(const Given<float>& values, in
 // Where an envelope rises and falls, in turn and in samples. It is 0 past both ends. The state changes only
 // `margin` past the `middle`, and the edge then lies where the middle was last crossed.
 Exact<double> pulse_edges(const Given<float>& envelope, float middle, float margin) {
-    require(margin >= 0 && middle > margin, "the margin must leave 0 below it");
+    require(margin >= 0 && middle >= margin, "the margin must leave 0 below it");
     const float* const values = envelope.data();
     const Index count = envelope.size();
     const auto at = [&](Index i) { return i >= 0 && i < count ? values[i] : 0; };

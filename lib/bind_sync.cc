@@ -38,8 +38,8 @@ Floats correlated(const Given<float>& values, const Given<float>& weights) {
 Floats word_correlations(const Given<float>& values, const Given<float>& word) {
     const Index length = word.size(), total = values.size(), count = std::max<Index>(total - length + 1, 0);
     const float *const from = values.data(), *const symbols = word.data();
-    const Index known = length - std::count(symbols, symbols + length, 0.0f);
-    require(known > 1, "a word needs two known symbols");
+    const Index known = std::max<Index>(length - std::count(symbols, symbols + length, 0.0f), 1);
+    require(length > 0, "a word needs symbols");
     Floats result(count);
     float* const to = result.mutable_data();
     compute(4 * count, [&] {

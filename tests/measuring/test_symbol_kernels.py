@@ -5,6 +5,7 @@ import pytest
 from gnuradio.wfm.core import _kernels
 from gnuradio.wfm.measuring.lines import NO_LINE, Spectrum
 from gnuradio.wfm.measuring.ofdm import expected_spacing
+from gnuradio.wfm.measuring.pulses import find_pulses
 from hypothesis import given
 from hypothesis import strategies as st
 from support import noise
@@ -64,3 +65,11 @@ def test_a_line_is_found_with_its_size_and_noise_has_none(frequency, seed):
 @given(st.integers(64, 400))
 def test_a_burst_shorter_than_one_symbol_has_no_spacing(count):
     assert expected_spacing(noise(count), 6e6, 180e3, (15e3,), is_likely=True) is None
+
+
+@given(st.lists(st.integers(20_000, 60_000), min_size=2, max_size=8))
+def test_pulses_between_long_silences_keep_their_times(gaps):
+    starts, samples = np.cumsum(gaps), np.zeros(sum(gaps) + 100, "c8")
+    samples[starts[:, None] + np.arange(100)] = 1 + noise(100)
+    pulses = find_pulses(samples, 1.0, 0, 0.1)
+    assert (pulses.starts, pulses.widths) == (pytest.approx(starts, abs=1), pytest.approx(100, abs=1))

@@ -57,7 +57,8 @@ class Measurer:
         if not last or (region.age + region.track) % turns == 0 or width > WIDER * last.rough_width:
             return None
         # The spectrogram would not show a change in what is hardly wider than a bare carrier.
-        return last if (last.band[1] - last.band[0]) * self._spectrogram.bins > RESOLVED else None
+        is_resolved = (last.band[1] - last.band[0]) * self._spectrogram.bins > RESOLVED
+        return last if is_resolved and not (last.pure or last.spur_like) else None
 
     def _measure(self, step: Step, detections: Detections, region: Region) -> Burst | None:
         """The burst of one region, or None if nothing is left of it in its own cells or samples."""

@@ -67,6 +67,7 @@ def _levels(envelope: Array) -> tuple[float, float, float]:
         ranks = rank(off, count, 0.6), rank(off, count, 0.9), rank(0, off, 0.4), rank(0, off, 0.75)
         high, upper, low, lower = ranked(some, ranks) if off else (*ranked(some, ranks[:2]), 0.0, 0.0)
         threshold = (low + high) / 2
+    low = max(low, 0)  # a running sum may leave silence a little below 0
     return low, high, max(min(upper - high, 3 * (lower - low) or math.inf), lower - low)
 
 
@@ -139,7 +140,7 @@ def _find_pulses(samples: Array, rate: float, centre: float, width: float) -> Pu
             break
         low, high, scatter = _levels(smooth)
         if high > DEPTH * low and high - low > 2 * clearest * scatter:
-            edges = pulse_edges(smooth, (low + high) / 2, (high - max(low, 0)) / 6)
+            edges = pulse_edges(smooth, (low + high) / 2, (high - low) / 6)
             lengths = edges[1:] - edges[:-1]
             pulses = Pulses(*((edges + length / 2) / rate).reshape(-1, 2).T)
             if len(lengths) == 1 and length > PLAIN:  # noise may have filled its gaps
