@@ -1,9 +1,13 @@
 """Synthetic bands for timing the scanner. The seeds below FIRST_SEED were used for profiling."""
 
+import tempfile
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from common import on_all_cores
 from gnuradio.wfm.synth.band import Band
 from gnuradio.wfm.synth.channel import propagate, to_samples, to_spectrum
 from gnuradio.wfm.synth.draw import gaussian
@@ -45,3 +49,16 @@ BANDS: dict[str, Callable[[int], Scene]] = {
     "80 FM stations": lambda seed: channels(("broadcast-fm",), 20e6, 200e3, 0.4, seed),
     "80 narrow channels": lambda seed: channels(("nfm", "p25", "nfm", "dmr", "nxdn"), 2.4e6, 25e3, 2.4, seed),
 }
+
+
+def _made(name: str, seed: int) -> Scene:
+    file = Path(tempfile.gettempdir(), f"wfm-band-{name}-{seed}.npz")
+    if not file.exists():
+        np.savez(file, **BANDS[name](seed)._asdict())
+    with np.load(file) as saved:
+        return Scene(saved["samples"], float(saved["rate"]), int(saved["bursts"]))
+
+
+def scenes(name: str, count: int) -> list[Scene]:
+    """From FIRST_SEED on. Some take a minute to make, so they are kept in the temporary folder."""
+    return on_all_cores(partial(_made, name), range(FIRST_SEED, FIRST_SEED + count), 1)

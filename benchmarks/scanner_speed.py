@@ -16,7 +16,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from bands import BANDS, FIRST_SEED, Scene
+from bands import BANDS, Scene, scenes
 from common import recordings
 from gnuradio import wfm
 from gnuradio.wfm import timing
@@ -39,7 +39,7 @@ STAGES = {
 
 @cache
 def scene(name: str) -> Scene:
-    return BANDS[name](FIRST_SEED)
+    return scenes(name, 1)[0]
 
 
 def run(band: Scene, seconds: float, listener: wfm.Scanner | None = None) -> tuple[float, float, list]:

@@ -12,13 +12,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 import baseline
 import common  # noqa: F401 (it finds literal_losses)
 import numpy as np
-from bands import BANDS, FIRST_SEED, Scene
+from bands import Scene, scenes
 from gnuradio import wfm
 from gnuradio.wfm import timing
 from gnuradio.wfm.core import _kernels
@@ -57,8 +57,8 @@ def recognizer(model: str = "technology") -> list:
     return [wfm.recognizer(model, RATE)]
 
 
-def scanner_rate(scenes: Iterator[Scene]) -> float:
-    return chain_rate(lambda: [wfm.scanner("technology", RATE)], next(scenes).samples)
+def scanner_rate(bands: Iterator[Scene]) -> float:
+    return chain_rate(lambda: [wfm.scanner("technology", RATE)], next(bands).samples)
 
 
 def bursty() -> np.ndarray:
@@ -71,9 +71,9 @@ def bursty() -> np.ndarray:
 
 def flowgraphs() -> None:
     """In each round the scanner gets another band, since their emitters differ much in cost."""
-    bands, short = ([BANDS[name](FIRST_SEED + turn) for turn in range(ROUNDS)] for name in ("packets", "short packets"))
-    for scenes in bands, short:
-        print("bursts a second:", *(round(one.bursts / len(one.samples) * RATE) for one in scenes))
+    bands, short = scenes("packets", ROUNDS), scenes("short packets", 4)
+    for some in bands, short:
+        print("bursts a second:", *(round(one.bursts / len(one.samples) * RATE) for one in some))
     chains = {
         "baseline": (lambda: [baseline.PaperBlock()], STREAM),
         "empty block, the ceiling": (lambda: [baseline.empty_block(RATE)], STREAM),
@@ -85,7 +85,7 @@ def flowgraphs() -> None:
     }
     measurements = {name: partial(chain_rate, *chain) for name, chain in chains.items()}
     measurements["scanner, a tenth occupied"] = partial(scanner_rate, iter(bands))
-    measurements["scanner, the same in short packets"] = partial(scanner_rate, iter(short))
+    measurements["scanner, the same in short packets"] = partial(scanner_rate, cycle(short))
     rates = rounds_of(measurements.values()).T
     for name, (least, median, most) in zip(measurements, np.percentile(rates, [0, 50, 100], axis=1).T, strict=True):
         print(f"{name}: {median:.0f} MS/s ({least:.0f} to {most:.0f}), {median / np.median(rates[0]):.1f}x")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gnuradio.wfm.core import _kernels
 from gnuradio.wfm.measuring.lines import NO_LINE, Spectrum
-from gnuradio.wfm.measuring.ofdm import expected_spacing
+from gnuradio.wfm.measuring.ofdm import Correlations, expected_spacing
 from gnuradio.wfm.measuring.pulses import find_pulses
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,7 +64,7 @@ def test_a_line_is_found_with_its_size_and_noise_has_none(frequency, seed):
 
 @given(st.integers(64, 400))
 def test_a_burst_shorter_than_one_symbol_has_no_spacing(count):
-    assert expected_spacing(noise(count), 6e6, 180e3, (15e3,), is_likely=True) is None
+    assert expected_spacing(Correlations(noise(count)), 6e6, 180e3, (15e3,), is_likely=True) is None
 
 
 @given(st.lists(st.integers(20_000, 60_000), min_size=2, max_size=8))

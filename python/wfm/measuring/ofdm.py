@@ -23,13 +23,26 @@ FEW_CARRIERS = 24
 CANDIDATES = 5
 
 
-def _correlation(samples: Array, shortest: float) -> Array:
-    """The size of the autocorrelation at every half sample. Spurs and pilots would correlate at every lag, so they are
-    levelled first.
+class Correlations:
+    """The autocorrelations of a signal's samples, each kept for the next standard that is tried."""
 
-    That would also take away what correlates at lags below the number of stretches, so the `shortest` lag limits them.
-    """
-    stretches = max(min(STRETCHES, len(samples) // 32, int(shortest / 2)), 4)
+    def __init__(self, samples: Array) -> None:
+        self.samples, self._known = samples, dict[tuple[int, int], Array]()
+
+    def of(self, count: int, shortest: float) -> Array:
+        """That of the first `count` samples, which holds from the `shortest` lag on.
+
+        Levelling takes away what correlates at lags below the number of stretches, so that lag limits them.
+        """
+        count = min(count, len(self.samples))
+        key = count, max(min(STRETCHES, count // 32, int(shortest / 2)), 4)
+        if key not in self._known:
+            self._known[key] = _correlation(self.samples[:count], key[1])
+        return self._known[key]
+
+
+def _correlation(samples: Array, stretches: int) -> Array:
+    """Its size at every half sample. Spurs and pilots would correlate at every lag, so the spectrum is levelled."""
     size = stretches * fast_size(-(-5 * len(samples) // (4 * stretches)))
     power = np.fft.fftshift(powers(fft(samples, size))).reshape(stretches, -1)
     level = np.partition(power, power.shape[1] // 2, axis=1)[:, power.shape[1] // 2, None]
@@ -85,7 +98,7 @@ def has_prefixes(burst: Channel, spacing: float) -> bool:
 
 
 def expected_spacing(
-    samples: Array, rate: float, width: float, spacings: Sequence[float], is_likely: bool
+    correlations: Correlations, rate: float, width: float, spacings: Sequence[float], is_likely: bool
 ) -> float | None:
     """The narrowest of these that shows, since pilots correlate at fractions of the true lag too.
 
@@ -93,10 +106,11 @@ def expected_spacing(
     """
     if not (spacings := [spacing for spacing in spacings if rate > 8 * spacing]):
         return None
+    samples = correlations.samples
     for count in (1 << 12, 1 << 16, LONGEST):
         if 8 * rate / max(spacings) > count < len(samples) or len(samples) < 64:
             continue
-        sizes = _correlation(samples[:count], rate / max(spacings))
+        sizes = correlations.of(count, rate / max(spacings))
         for spacing in sorted(spacings):
             lag, height = _peak(sizes, rate / spacing, 3e-4 * rate / spacing + 0.25)
             is_clear = height > EXPECTED + (len(spacings) > 2) and len(spacings) < 4 and is_likely
@@ -112,15 +126,15 @@ def expected_spacing(
     return None
 
 
-def subcarrier_spacing(samples: Array, rate: float, width: float) -> float | None:
+def subcarrier_spacing(correlations: Correlations, rate: float, width: float) -> float | None:
     """The spacing in Hz, with no standard to go by. `width` is the signal's, in Hz."""
     shortest = int(FEWEST_CARRIERS * rate / width)
     # The longest lags come first, since pilots correlate at fractions of the true one too.
     for least, most, count in ((2 * STRETCHES, LONGEST, LONGEST), (shortest, 2 * STRETCHES, 1 << 15)):
-        some, least = samples[:count], max(least, shortest)
+        some, least = correlations.samples[:count], max(least, shortest)
         if (most := min(most, len(some) // FEWEST_SYMBOLS)) <= least:
             continue
-        sizes = _correlation(some, least)
+        sizes = correlations.of(count, least)
         left = sizes[: 2 * most + 2].copy()
         left[: 2 * least - 2] = 0
         for _ in range(CANDIDATES):

@@ -10,7 +10,7 @@ from ..detection.carriers import carries_speech
 from .channel import Channel
 from .chirps import chirp_shape
 from .lines import Spectrum
-from .ofdm import expected_spacing, has_prefixes, subcarrier_spacing
+from .ofdm import Correlations, expected_spacing, has_prefixes, subcarrier_spacing
 from .pulses import NO_PULSES, Pulses, commonest, find_pulses
 from .symbols import Keying, fsk_keying, psk_symbol_rate
 
@@ -119,13 +119,17 @@ class Signal:
     def chirp(self) -> tuple[float, int] | None:
         return chirp_shape(self.channel())
 
+    @cached_property
+    def _correlations(self) -> Correlations:
+        return Correlations(self.dense_samples)
+
     def has_spacing(self, spacings: Sequence[float], is_likely: bool = False) -> bool:
         """Whether it is OFDM with one of these subcarrier spacings.
 
         This finds fainter OFDM than `subcarrier_spacing` does.
         """
         if not self._spacing and (is_likely or self.is_noise_like):
-            self._spacing = expected_spacing(self.dense_samples, self.rate, self.width, spacings, is_likely)
+            self._spacing = expected_spacing(self._correlations, self.rate, self.width, spacings, is_likely)
             brief = (one for one in spacings if has_prefixes(self.channel().longest_burst, one))
             self._spacing = self._spacing or next(brief, None)
         return any(abs((self._spacing or 0) / spacing - 1) < SPACING_ERROR for spacing in spacings)
@@ -134,4 +138,4 @@ class Signal:
     def subcarrier_spacing(self) -> float | None:
         if self._spacing or not self.is_noise_like:
             return self._spacing
-        return subcarrier_spacing(self.dense_samples, self.rate, self.width)
+        return subcarrier_spacing(self._correlations, self.rate, self.width)

@@ -26,11 +26,11 @@ def _strongest(model: Model, samples: Array, segment: Segment, during: range) ->
 
 
 def _has_prefix(samples: Array, rate: float, spacings: tuple[float, ...]) -> bool:
-    from ..measuring.ofdm import expected_spacing, subcarrier_spacing
+    from ..measuring.ofdm import Correlations, expected_spacing, subcarrier_spacing
 
     if spacings:
-        return bool(expected_spacing(samples, rate, rate, spacings, is_likely=False))
-    return bool(subcarrier_spacing(samples, rate, rate))
+        return bool(expected_spacing(Correlations(samples), rate, rate, spacings, is_likely=False))
+    return bool(subcarrier_spacing(Correlations(samples), rate, rate))
 
 
 def identify(model: Model, samples: Array, segment: Segment, label: str, during: range) -> Identity | None:
