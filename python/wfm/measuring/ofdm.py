@@ -35,7 +35,8 @@ class Correlations:
         Levelling takes away what correlates at lags below the number of stretches, so that lag limits them.
         """
         count = min(count, len(self.samples))
-        key = count, max(min(STRETCHES, count // 32, int(shortest / 2)), 4)
+        most = max(min(STRETCHES, count // 32, int(shortest / 2)), 4)
+        key = count, most if most < 64 else most // 16 * 16  # so that like standards share it
         if key not in self._known:
             self._known[key] = _correlation(self.samples[:count], key[1])
         return self._known[key]
