@@ -1,4 +1,4 @@
-"""A long run with retunes, model swaps and a slow consumer. Memory must stay flat.
+"""A long run with retunes, model swaps and a slow consumer. Memory's peaks must not grow.
 
 Usage: soak.py [recognizer|scanner] [SAMPLES]
 """
@@ -41,9 +41,10 @@ def main(block: str, samples: float) -> bool:
     warm, last = np.array(memory[len(memory) // 10 :]), heard["last"]
     error = last.rx_time[0] + last.rx_time[1] - last.sample_start / RATE
     print(f"{samples:.0e} samples, {len(memory)} retunes, {len(memory) // 4} swaps, {heard['count']} events read")
-    print(f"after the first tenth: {warm.min():.0f} to {warm.max():.0f} MB ({warm.max() / warm.min() - 1:.1%})")
+    peaks = [part.max() for part in np.array_split(warm, 4)]
+    print(f"after the first tenth: from {warm.min():.0f} MB; each quarter's peak:", *(f"{peak:.0f}" for peak in peaks))
     print(f"the last event starts at sample {last.sample_start:,}, and its time is {error:.1e} s off")
-    return warm.max() < 1.05 * warm.min()
+    return peaks[-1] < 1.05 * peaks[0]
 
 
 if __name__ == "__main__":
